@@ -21,7 +21,7 @@ mod solve;
 mod sweep;
 mod train;
 
-use crate::{machine::Machine, output::Output};
+use crate::{machine::Machine, render::output::Output};
 
 pub struct Context {
     pub out: Output,

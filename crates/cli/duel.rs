@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use chomp_rules::Side;
 
-use crate::{input, output::Output};
+use crate::{input, render::output::Output};
 
 const LONGEST_LINE: usize = 10_000;
 

@@ -6,11 +6,10 @@ use chomp_learner::{LearnerError, WorkersError};
 use chomp_runs::LabError;
 use chomp_solver::SolverError;
 
-use crate::{interrupt, progress::note};
+use crate::{interrupt, render::progress::note};
 
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
-pub const INTERRUPTED: u8 = 130;
 
 /// So many of a sweep's runs have no score.
 #[derive(Debug)]
@@ -46,7 +45,7 @@ pub fn misused(error: &clap::Error) -> ExitCode {
 
 fn status(error: &(dyn Error + 'static)) -> u8 {
     if interrupt::is_requested() && !matches!(error.downcast_ref(), Some(LabError::Write { .. })) {
-        return INTERRUPTED;
+        return interrupt::STATUS;
     }
     let has_failed = error.is::<Unfinished>()
         || matches!(error.downcast_ref(), Some(WorkersError::Thread(_)))

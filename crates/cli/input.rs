@@ -9,11 +9,11 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use chomp_learner::Device;
-use chomp_rules::{Board, Coords, TextError, read_batch, read_text};
+use chomp_rules::{Board, Chomp, Coords, TextError, read_batch, read_text};
 use chomp_runs::{AnyBoard, Entrant, Lab, PlayerOptions, RunConfig};
 use chomp_solver::{Solver, Tablebase};
 
-use crate::progress::note;
+use crate::render::progress::note;
 
 const MOST_BATCH_MEGABYTES: u64 = 256;
 /// What a position, its copies and its answer take, beside the work of solving it.
@@ -51,7 +51,7 @@ impl Positions {
                 read_text(File::open(path).map_err(TextError::from)?, MOST_BATCH_MEGABYTES)?
             };
             let bytes = text.lines().count() * BYTES_A_LINE + text.len() * BYTES_A_CHARACTER;
-            solver.check_memory("it", bytes as f64)?;
+            solver.budget().check("it", bytes as f64)?;
             let batch = read_batch(&text, &position)?;
             note_headings(&batch.headings);
             Ok(batch.positions)
@@ -85,12 +85,17 @@ impl ScoredBoard {
     pub fn read(
         &self,
         coords: Coords,
+        lab: &Lab,
         entrants: &[Entrant<'_>],
         table: Option<&Tablebase>,
     ) -> Result<AnyBoard> {
         let board = match &self.board {
             Some(text) => any_board(text, coords)?,
             None => Lab::common_board(entrants)
+                .map(|board| match board {
+                    AnyBoard::Chomp(bar) if Chomp::new(bar).is_err() => lab.board_to_score(&board),
+                    _ => board,
+                })
                 .or(table.map(|table| table.board().into()))
                 .unwrap_or(RunConfig::default().board),
         };

@@ -5,7 +5,10 @@ use std::{
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
 };
 
-use crate::{exit, progress::note};
+use crate::render::progress::note;
+
+/// The exit status of an interrupted command.
+pub const STATUS: u8 = 130;
 
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
@@ -13,7 +16,7 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 pub fn handle() {
     let is_first = !REQUESTED.swap(true, SeqCst);
     if HOLDS.load(SeqCst) == 0 {
-        process::exit(exit::INTERRUPTED.into());
+        process::exit(STATUS.into());
     }
     if is_first {
         note("Stopping at the next safe point");
@@ -23,7 +26,7 @@ pub fn handle() {
 /// For a caller that has no way to return an interrupted job's error.
 pub fn exit_if_requested() {
     if is_requested() {
-        process::exit(exit::INTERRUPTED.into());
+        process::exit(STATUS.into());
     }
 }
 

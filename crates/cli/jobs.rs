@@ -11,7 +11,7 @@ use chomp_solver::{Job, Monitor};
 
 use crate::{
     interrupt::{self, Hold},
-    progress::{Progress, note},
+    render::progress::{Progress, note},
 };
 
 /// A job of this size is announced before it starts; any other, once it turns out to be slow.

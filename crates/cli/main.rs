@@ -3,16 +3,13 @@
 mod commands;
 mod duel;
 mod exit;
+mod explore;
 mod input;
 mod interrupt;
 mod jobs;
 mod machine;
-mod output;
-mod progress;
-mod scores;
-mod server;
+mod render;
 mod starters;
-mod verdicts;
 
 use std::{
     io::{self, Write},
@@ -24,7 +21,7 @@ use clap::{Parser, error::ErrorKind};
 use crate::{
     commands::{Command, Context},
     machine::Machine,
-    output::{Format, Output},
+    render::output::{Format, Output},
 };
 
 // Training makes and frees large tensors all the time, which the system's allocator does slowly.

@@ -11,8 +11,17 @@ macro_rules! starters {
     };
 }
 
-pub const STARTERS: [(&str, &str); 6] =
-    starters!["quick", "10x11", "12x13", "alphazero", "4x4x4", "nim"];
+pub const STARTERS: [(&str, &str); 9] = starters![
+    "td-10x11",
+    "td-12x13",
+    "td-14x15",
+    "quick",
+    "10x11",
+    "12x13",
+    "alphazero",
+    "4x4x4",
+    "nim"
+];
 
 pub fn names() -> [&'static str; STARTERS.len()] {
     STARTERS.map(|(name, _)| name)

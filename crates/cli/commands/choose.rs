@@ -1,14 +1,19 @@
-use std::{io::Write, ops::Not, path::PathBuf};
+use std::{
+    io::{self, Write},
+    ops::Not,
+    path::PathBuf,
+};
 
 use anyhow::{Result, ensure};
-use chomp_posets::{Element, PosetGame};
-use chomp_runs::{AnyBoard, AnyMove, AnyPosition};
+use chomp_posets::PosetGame;
+use chomp_rules::Written;
+use chomp_runs::{AnyBoard, Entrant};
 use serde::Serialize;
 
 use super::Context;
 use crate::{
     input::{Playing, Positions, any_board, check_coords},
-    scores::marks,
+    render::{output::Output, scores::marks},
 };
 
 /// Show the bite that a player takes
@@ -30,9 +35,9 @@ pub struct Move {
 }
 
 #[derive(Serialize)]
-struct MoveJson<'a> {
-    position: &'a AnyPosition,
-    bite: Option<Element>,
+struct MoveJson<'a, P, M> {
+    position: &'a P,
+    bite: Option<M>,
     #[serde(skip_serializing_if = "Option::is_none")]
     simulations: Option<u32>,
     #[serde(skip_serializing_if = "Not::not")]
@@ -48,39 +53,45 @@ impl Move {
         let board = self.board.map(|text| any_board(&text, coords)).transpose()?;
         let board = board.or(entrant.board().filter(|own| matches!(own, AnyBoard::Relative(_))));
         board.iter().try_for_each(|board| check_coords(board, coords))?;
-        let chosen: Vec<_> = if let Some(AnyBoard::Relative(relative)) = &board {
+        let draws = !self.positions.is_batch();
+        if let Some(AnyBoard::Relative(relative)) = &board {
             let game = PosetGame::new(relative, &solver)?;
             let positions = self.positions.read(&solver, |text| game.read_position(text))?;
             let takes = entrant.on_relative(&game)?.choose(&positions)?;
-            let takes = takes.into_iter().map(|take| take.map(AnyMove::Relative));
-            positions.into_iter().map(AnyPosition::Relative).zip(takes).collect()
-        } else {
-            let positions = self.positions.read(&solver, |text| coords.read_position(text))?;
-            if let Some(AnyBoard::Chomp(bar)) = board {
-                let fit = positions.iter().all(|position| bar.contains(position.bounds()));
-                ensure!(fit, "a position does not fit {}", coords.write_board(bar));
-            }
-            let bites = entrant.on_chomp()?.choose(&positions)?;
-            let bites = bites.into_iter().map(|bite| bite.map(AnyMove::Chomp));
-            positions.into_iter().map(AnyPosition::Chomp).zip(bites).collect()
-        };
-
-        let simulations = Some(entrant.simulations).filter(|&count| count > 0);
-        let (supervised, marks) = (entrant.is_supervised(), marks(&entrant));
-        for (position, step) in &chosen {
-            let step = step.or(position.last_move());
-            if out.wants_json {
-                let bite = step.map(|step| position.element(step, coords));
-                out.json(&MoveJson { position, bite, simulations, supervised })?;
-                continue;
-            }
-            let deed = step.map(|step| format!("bites {}", position.write_move(step, coords)));
-            let deed = deed.as_deref().unwrap_or("has no move, and has lost");
-            writeln!(out, "{}: {deed}{marks}", position.written(coords))?;
-            if !self.positions.is_batch() {
-                write!(out, "\n{}", position.drawing(step.as_slice(), coords))?;
-            }
+            return Ok(write_moves(out, &entrant, &positions, takes, draws)?);
         }
-        Ok(())
+        let positions = self.positions.read(&solver, |text| coords.read_position(text))?;
+        if let Some(bar) = board.map(|board| board.bar("move")).transpose()? {
+            let fit = positions.iter().all(|position| bar.contains(position.bounds()));
+            ensure!(fit, "a position does not fit {}", coords.write_board(bar));
+        }
+        let bites = entrant.on_chomp()?.choose(&positions)?;
+        Ok(write_moves(out, &entrant, &positions, bites, draws)?)
     }
+}
+
+fn write_moves<M: Copy>(
+    out: &mut Output,
+    entrant: &Entrant<'_>,
+    positions: &[impl Written<M>],
+    moves: Vec<Option<M>>,
+    draws: bool,
+) -> io::Result<()> {
+    let (coords, simulations) = (out.coords, Some(entrant.simulations).filter(|&count| count > 0));
+    let (supervised, marks) = (entrant.is_supervised(), marks(entrant));
+    for (position, step) in positions.iter().zip(moves) {
+        let step = step.or(position.last_move());
+        if out.wants_json {
+            let bite = step.map(|step| position.label(step, coords));
+            out.json(&MoveJson { position, bite, simulations, supervised })?;
+            continue;
+        }
+        let deed = step.map(|step| format!("bites {}", position.write_move(step, coords)));
+        let deed = deed.as_deref().unwrap_or("has no move, and has lost");
+        writeln!(out, "{}: {deed}{marks}", position.written(coords))?;
+        if draws {
+            write!(out, "\n{}", position.picture(step.as_slice(), coords))?;
+        }
+    }
+    Ok(())
 }

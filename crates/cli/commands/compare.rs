@@ -5,14 +5,15 @@ use std::{
 };
 
 use anyhow::Result;
-use chomp_runs::{Pairing, ScoreRecord};
+use chomp_judge::ScoreJson;
+use chomp_runs::Pairing;
 use serde::Serialize;
 
 use super::Context;
 use crate::{
     input::{Playing, ScoredBoard},
-    output::Output,
-    scores::{Scored, marked_name},
+    render::output::Output,
+    render::scores::{Scored, marked_name},
 };
 
 /// Set players' scores side by side, and play a match between each pair
@@ -34,7 +35,7 @@ pub struct Compare {
 #[derive(Serialize)]
 struct CompareJson<'a> {
     board: String,
-    players: Vec<ScoreRecord<'a>>,
+    players: Vec<ScoreJson>,
     matches: Vec<MatchJson<'a>>,
 }
 
@@ -50,20 +51,17 @@ impl Compare {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let lab = machine.lab(machine.solver(), self.playing.device)?;
         let entrants = self.playing.entrants(&lab, &self.players)?;
-        let board = self.board.read(out.coords, &entrants, None)?;
-        let comparison = lab.compare(&entrants, &board, self.starts, self.playing.seed)?;
-        let scored: Vec<_> = iter::zip(&entrants, &comparison.evaluations)
-            .map(|(entrant, evaluation)| Scored { entrant, evaluation })
+        let board = self.board.read(out.coords, &lab, &entrants, None)?;
+        let tournament = lab.tournament(&entrants, &board, self.starts, self.playing.seed)?;
+        let scored: Vec<_> = iter::zip(&entrants, &tournament.scorecards)
+            .map(|(entrant, card)| Scored { entrant, board: &board, card })
             .collect();
 
         let board = board.written(out.coords);
         if out.wants_json {
-            let players = scored
-                .iter()
-                .map(|scored| ScoreRecord::new(scored.entrant, scored.evaluation, out.coords))
-                .collect();
+            let players = scored.iter().map(|scored| scored.to_json(out.coords)).collect();
             let matches =
-                comparison.pairings.iter().map(|Pairing { players, result, .. }| MatchJson {
+                tournament.pairings.iter().map(|Pairing { players, result, .. }| MatchJson {
                     players: players.map(|player| entrants[player].name.as_str()),
                     games: result.games,
                     wins: result.wins,
@@ -74,7 +72,7 @@ impl Compare {
         writeln!(out, "Against the exact solver on {board}\n")?;
         write_scores(out, &scored)?;
         writeln!(out, "\nMatches, each start from both sides (perfect players draw)\n")?;
-        Ok(write_matches(out, &scored, &comparison.pairings)?)
+        Ok(write_matches(out, &scored, &tournament.pairings)?)
     }
 }
 

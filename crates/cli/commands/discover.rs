@@ -10,8 +10,8 @@ use serde::Serialize;
 use super::Context;
 use crate::{
     input::{Playing, ScoredBoard},
-    output::Output,
-    scores::{marked_name, share},
+    render::output::Output,
+    render::scores::{marked_name, share},
 };
 
 const REFUTED_SHOWN: usize = 8;
@@ -51,7 +51,7 @@ impl Discover {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let lab = machine.lab(machine.solver(), self.playing.device)?;
         let entrants = self.playing.entrants(&lab, &[self.player])?;
-        let (entrant, board) = (&entrants[0], self.board.read(out.coords, &entrants, None)?);
+        let (entrant, board) = (&entrants[0], self.board.read(out.coords, &lab, &entrants, None)?);
         let Discovery { board, rules, untested, explained, .. } = lab.discover(entrant, &board)?;
         let board = out.coords.write_board(board);
         if out.wants_json {

@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use chomp_runs::ScoreRecord;
 
 use super::Context;
 use crate::{
     input::{Playing, ScoredBoard, Table},
-    scores::Scored,
+    render::scores::Scored,
 };
 
 /// Score a player on every position of a board, and certify it against every defence
@@ -32,12 +31,12 @@ impl Eval {
         let lab = machine.lab(solver.clone(), self.playing.device)?;
         let entrants = self.playing.entrants(&lab, &[self.player])?;
         let (entrant, board) =
-            (&entrants[0], self.board.read(out.coords, &entrants, solver.table())?);
-        let evaluation = &lab.evaluate(entrant, &board, self.samples, self.playing.seed)?;
+            (&entrants[0], &self.board.read(out.coords, &lab, &entrants, solver.table())?);
+        let card = &lab.scorecard(entrant, board, self.samples, self.playing.seed)?;
+        let scored = Scored { entrant, board, card };
         if out.wants_json {
-            return Ok(out.json(&ScoreRecord::new(entrant, evaluation, out.coords))?);
+            return Ok(out.json(&scored.to_json(out.coords))?);
         }
-        let scored = Scored { entrant, evaluation };
         scored.write(out, Vec::new())?;
         scored.write_details(out)?;
         Ok(scored.write_mistakes(out)?)

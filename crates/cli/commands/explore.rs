@@ -10,7 +10,7 @@ use chomp_runs::Explorer;
 use serde_json::json;
 
 use super::Context;
-use crate::server;
+use crate::explore;
 
 /// Serve a page, on this machine only, that shows networks beside the exact solver
 #[derive(clap::Args)]
@@ -37,6 +37,6 @@ impl Explore {
             writeln!(out, "Open {url} in a browser. Ctrl-C stops it.")?;
         }
         out.flush()?;
-        Ok(server::serve(listener, explorer)?)
+        Ok(explore::serve(listener, explorer)?)
     }
 }

@@ -6,7 +6,7 @@ use chomp_runs::PlayerOptions;
 use serde_json::json;
 
 use super::Context;
-use crate::scores::marked_name;
+use crate::render::scores::marked_name;
 
 /// Write a network's weights as safetensors, for PyTorch and others
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Context;
 use crate::{
     input::{Table, WholeBoard},
-    output::bite_words,
+    render::output::bite_words,
 };
 
 /// List the winning first bites of every rectangle that fits a board

@@ -8,7 +8,7 @@ use chomp_rules::{Coords, Outcome, Side};
 use serde::Serialize;
 
 use super::Context;
-use crate::output::Output;
+use crate::render::output::Output;
 
 const NUMBERING: &str =
     "Cells count 1, 2, 3, ..., w, w+1, ...: cell w is the first after all the finite ones.";

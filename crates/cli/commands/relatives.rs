@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use chomp_posets::{Answer, PosetFile, Relative, Spelling};
 
 use super::Context;
-use crate::{input::note_headings, output::either, progress::note};
+use crate::{input::note_headings, render::output::either, render::progress::note};
 
 /// Solve Chomp on a box of any dimension
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use chomp_solver::{JudgedBite, ReplayError};
 
 use super::Context;
 use crate::{
-    output::{Output, bite_words},
-    verdicts::{self, Judged},
+    render::output::{Output, bite_words},
+    render::verdicts::{self, Judged},
 };
 
 /// Judge each bite of a game

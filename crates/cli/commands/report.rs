@@ -5,7 +5,7 @@ use chomp_learner::Device;
 use serde_json::json;
 
 use super::Context;
-use crate::progress::note;
+use crate::render::progress::note;
 
 /// Write one HTML page about runs or sweeps, and save its plots as SVG
 #[derive(clap::Args)]

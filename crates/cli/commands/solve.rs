@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Context;
 use crate::{
     input::{Positions, Table},
-    output::{Output, bite_words},
+    render::output::{Output, bite_words},
 };
 
 /// Say who wins a position, with which bites, and on what ground

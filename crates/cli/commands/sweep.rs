@@ -15,8 +15,8 @@ use crate::{
     exit::Unfinished,
     interrupt::{self, Hold},
     machine::Machine,
-    output::Output,
-    progress::note,
+    render::output::Output,
+    render::progress::note,
     starters,
 };
 

@@ -6,17 +6,20 @@ use std::{
 };
 
 use anyhow::Result;
-use chomp_rules::Game;
-use chomp_runs::{Destination, Lab, Learned, Run, RunConfig, RunRecord, Trained, supervision_mark};
+use chomp_runs::{
+    Destination, FinishedRun, Lab, Learned, Run, RunConfig, TrainingProgress, supervision_mark,
+};
 
 use super::Context;
 use crate::{
     interrupt::{self, Hold},
     machine::Machine,
-    progress::{Progress, note},
-    scores::{Scored, share},
+    render::progress::{Progress, note},
+    render::scores::{Scored, share},
     starters,
 };
+
+const STEPS_AN_ITERATION: f64 = 1000.0;
 
 /// Train a network by self-play, then score it against the exact solver
 #[derive(clap::Args)]
@@ -41,29 +44,38 @@ pub struct Train {
 impl Train {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let ((lab, positions), run) = self.open(machine)?;
-        let trained = lab.finish(train(&lab, run, positions)?)?;
+        let finished = lab.score_run(train(&lab, run, positions)?)?;
         if out.wants_json {
-            return Ok(out.json(&RunRecord::new(&trained, out.coords))?);
+            return Ok(out.json(&finished.to_json(out.coords))?);
         }
-        let Trained { entrant, evaluation, novelty, seconds, .. } = &trained;
-        let mut more = vec![
-            ("positions visited", share(novelty.visited)),
-            ("accuracy on the unvisited", share(novelty.unvisited)),
-        ];
+        let FinishedRun { entrant, board, scorecard: card, novelty, seconds, .. } = &finished;
+        let is_whole = entrant.board().as_ref() == Some(board);
+        let mut more = Vec::new();
+        if novelty.visited.total > 0 {
+            more.push(("positions visited", share(novelty.visited)));
+            more.extend(is_whole.then(|| ("accuracy on the unvisited", share(novelty.unvisited))));
+        }
         if novelty.outside.total > 0 {
             more.push(("accuracy outside its box", share(novelty.outside)));
         }
-        let scored = Scored { entrant, evaluation };
+        if let Some(trained) = entrant.board().filter(|_| !is_whole) {
+            let [trained, inner] = [&trained, board].map(|own| own.written(out.coords));
+            writeln!(
+                out,
+                "{trained} is too large to score in full, so these scores are of {inner}.\n"
+            )?;
+        }
+        let scored = Scored { entrant, board, card };
         scored.write(out, more)?;
         scored.write_mistakes(out)?;
         Ok(writeln!(out, "\nTrained for {seconds:.1} s. The run is in {}", entrant.name)?)
     }
 
     /// The lab comes with the number of positions that the run has to learn.
-    fn open(self, machine: &Machine) -> Result<((Lab, u32), Run)> {
+    fn open(self, machine: &Machine) -> Result<((Lab, f64), Run)> {
         let lab_for = |config: &RunConfig| -> Result<_> {
             let lab = machine.lab(machine.solver(), config.device)?;
-            let positions = lab.check(config)?.state_count();
+            let positions = lab.check_training(config)?;
             Ok((lab, positions))
         };
         let Some(path) = self.config else {
@@ -73,7 +85,9 @@ impl Train {
         let config = starters::read(&path, |file| RunConfig::read(file, &self.set))?;
         let by_name = || Destination::FirstFree(default_folder(&path));
         let destination = self.out.map_or_else(by_name, Destination::Exactly);
-        Ok((lab_for(&config)?, Run::create(&destination, config)?))
+        let (lab, positions) = lab_for(&config)?;
+        lab.check_start(&config)?;
+        Ok(((lab, positions), Run::create(&destination, config)?))
     }
 }
 
@@ -81,9 +95,9 @@ pub(super) fn default_folder(config: &Path) -> PathBuf {
     Path::new("runs").join(config.file_stem().unwrap_or_default())
 }
 
-fn train(lab: &Lab, run: Run, positions: u32) -> Result<Learned> {
-    let RunConfig { board, method, seed, iterations, .. } = run.config().clone();
-    let (positions, path) = (f64::from(positions), run.path().display());
+fn train(lab: &Lab, run: Run, positions: f64) -> Result<Learned> {
+    let RunConfig { board, method, seed, iterations, max_seconds, .. } = run.config().clone();
+    let path = run.path().display();
     let mark = supervision_mark(method.is_supervised());
     run.notes().iter().for_each(note);
     match run.resumed_from() {
@@ -94,16 +108,39 @@ fn train(lab: &Lab, run: Run, positions: u32) -> Result<Learned> {
             "Learning {board} ({positions:.0} positions) by {method}{mark} from seed {seed}, into {path}"
         )),
     }
-    let done = run.resumed_from().unwrap_or(0);
-    let mut progress = Progress::new(iterations.into(), Instant::now()).after(done.into());
+    // The bar counts iterations, or the budget of time where that will end the run sooner.
+    let steps_done = |iteration: u32, seconds: f64| {
+        let by_time =
+            max_seconds.map_or(0.0, |budget| (seconds / budget).min(1.0) * f64::from(iterations));
+        (f64::from(iteration).max(by_time) * STEPS_AN_ITERATION) as u64
+    };
+    let done = steps_done(run.resumed_from().unwrap_or(0), 0.0);
+    let mut progress = Progress::new(steps_done(iterations, 0.0), Instant::now()).after(done);
     let _hold = Hold::new();
-    Ok(lab.train(run, |metrics| {
-        let (iteration, visited) = (metrics.iteration, 100.0 * metrics.visited as f64 / positions);
-        let loss = metrics.loss.map(|loss| format!("loss {loss:.4}, ")).unwrap_or_default();
-        let message = format!(
-            "iteration {iteration} of {iterations}, {loss}{visited:.1}% of the board visited"
-        );
-        progress.update(iteration.into(), message);
-        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?)
+    Ok(lab.train_with_progress(
+        run,
+        |TrainingProgress { metrics, seconds, latest_score, .. }| {
+            let (iteration, visited) = (metrics.iteration, metrics.visited);
+            let loss = metrics.loss.map(|loss| format!("loss {loss:.4}, ")).unwrap_or_default();
+            let seen = match method.keeps_tables() {
+                true => format!("{:.1}% of the board visited", 100.0 * visited as f64 / positions),
+                false => format!("{visited} in the buffer"),
+            };
+            let score = latest_score.map(|point| {
+                // Rounded down, so that 1.0000 means perfect.
+                let accuracy = (point.accuracy * 1e4).floor() / 1e4;
+                format!("accuracy {accuracy:.4}, {} certified, ", point.certified_rectangles)
+            });
+            let message = format!(
+                "iteration {iteration} of {iterations}, {}{loss}{seen}",
+                score.unwrap_or_default()
+            );
+            progress.update(steps_done(iteration, seconds), message);
+            if interrupt::is_requested() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        },
+    )?)
 }

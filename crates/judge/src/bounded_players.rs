@@ -1,6 +1,6 @@
 //! The two players that need no training, for any game whose positions are numbered.
 
-use chomp_rules::{Game, Oracle, Outcome, Player, PlayerError, State, Strategy};
+use chomp_rules::{Game, GameId, Oracle, Outcome, Player, PlayerError, State, Strategy};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
 /// Takes the first winning move in sorted order. When lost, it takes the last move.
@@ -14,6 +14,10 @@ impl<G: Game<Move: Ord>, O: Oracle> OraclePlayer<G, O> {
     /// The player that knows the `truth` about `game`.
     pub fn new(game: G, truth: O) -> Self {
         Self { game, truth }
+    }
+
+    fn check(&self) -> Result<(), PlayerError> {
+        GameId::check(&self.game, &self.truth).map_err(|cause| PlayerError::Unable(cause.into()))
     }
 
     fn best(&self, state: State) -> Option<(G::Move, State)> {
@@ -33,17 +37,20 @@ impl<G: Game<Move: Ord>, O: Oracle> OraclePlayer<G, O> {
 
 impl<G: Game<Move: Ord>, O: Oracle> Player<G> for OraclePlayer<G, O> {
     fn choose(&self, positions: &[G::Position]) -> Result<Vec<Option<G::Move>>, PlayerError> {
+        self.check()?;
         each_state(&self.game, positions, |state| Some(self.best(state)?.0))
     }
 
     fn expect(&self, positions: &[G::Position]) -> Result<Option<Vec<Outcome>>, PlayerError> {
+        self.check()?;
         each_state(&self.game, positions, |state| self.truth.outcome(state)).map(Some)
     }
 
     fn strategy(&self, game: &G) -> Result<Strategy, PlayerError> {
-        if game.state_count() != self.game.state_count() {
-            return Err(PlayerError::Unable("the oracle is of another game".into()));
-        }
+        self.check()?;
+        GameId::of(&self.game)
+            .check_same(game)
+            .map_err(|cause| PlayerError::Unable(cause.into()))?;
         let replies: Vec<_> = game.states().map(|state| Some(self.best(state)?.1)).collect();
         let outcomes = game.states().map(|state| self.truth.outcome(state)).collect();
         Ok(Strategy::from(replies).expecting(Some(outcomes)))

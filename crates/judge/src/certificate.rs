@@ -1,4 +1,4 @@
-use chomp_rules::{Game, State, Strategy};
+use chomp_rules::{Game, PlayerError, State, Strategy};
 
 /// Where a strategy wins against every defence. It is found by walking them all, with no solver.
 #[derive(Clone, Debug)]
@@ -18,18 +18,41 @@ pub struct Defeat<G: Game> {
 }
 
 impl Certificate {
-    /// Walks every defence against `strategy`.
+    /// Walks every defence against `strategy`. An illegal or missing move loses at once.
     pub fn new(game: &impl Game, strategy: &Strategy) -> Self {
+        Self::walk(game, strategy).0
+    }
+
+    /// The same, but such a move is an error.
+    pub fn checked(game: &impl Game, strategy: &Strategy) -> Result<Self, PlayerError> {
+        strategy.check_length(game)?;
+        match Self::walk(game, strategy) {
+            (certificate, None) => Ok(certificate),
+            (_, Some(state)) => Err(strategy.illegal_at(game, state)),
+        }
+    }
+
+    /// Also returns the first state at which the strategy breaks the rules.
+    fn walk(game: &impl Game, strategy: &Strategy) -> (Self, Option<State>) {
         let mut wins_to_move = Vec::with_capacity(game.state_count() as usize);
         // The strategy wins when its opponent is to move here.
         let mut wins_waiting = Vec::with_capacity(game.state_count() as usize);
+        let mut first_illegal = None;
         for state in game.states() {
-            wins_to_move.push(strategy[state].is_some_and(|reply| wins_waiting[reply.index()]));
-            let mut answers_all = true;
-            game.each_move(state, |_, child| answers_all &= wins_to_move[child.index()]);
+            let reply = strategy.reply(state);
+            let (mut answers_all, mut is_child, mut can_move) = (true, false, false);
+            game.each_move(state, |_, child| {
+                answers_all &= wins_to_move[child.index()];
+                is_child |= reply == Some(child);
+                can_move = true;
+            });
+            if !is_child && (can_move || reply.is_some()) {
+                first_illegal.get_or_insert(state);
+            }
+            wins_to_move.push(is_child && reply.is_some_and(|own| wins_waiting[own.index()]));
             wins_waiting.push(answers_all);
         }
-        Self { wins_to_move }
+        (Self { wins_to_move }, first_illegal)
     }
 
     /// Whether the strategy, moving first from `state`, beats every defence.
@@ -48,7 +71,7 @@ impl Certificate {
             return None;
         }
         let mut line = vec![start];
-        while let Some(reply) = strategy[line[line.len() - 1]] {
+        while let Some(reply) = legal_reply(game, strategy, line[line.len() - 1]) {
             let defences = game.children(reply).into_iter().filter(|&child| !self.covers(child));
             // The smallest makes for a short line.
             let defence = defences.min_by_key(|&child| game.size(child));
@@ -57,4 +80,14 @@ impl Certificate {
         let moves = line.windows(2).filter_map(|step| game.move_between(step[0], step[1]));
         Some(Defeat { start: game.position(start), moves: moves.collect() })
     }
+}
+
+fn legal_reply(game: &impl Game, strategy: &Strategy, state: State) -> Option<State> {
+    strategy.reply(state).filter(|&reply| game.move_between(state, reply).is_some())
+}
+
+/// A strategy with no move wherever this one has no legal move, for callers that cannot refuse it.
+pub(crate) fn forfeiting(game: &impl Game, strategy: &Strategy) -> Strategy {
+    let replies: Vec<_> = game.states().map(|state| legal_reply(game, strategy, state)).collect();
+    Strategy::from(replies).expecting(game.states().map(|state| strategy.expected(state)).collect())
 }

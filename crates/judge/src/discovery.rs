@@ -7,15 +7,15 @@ mod family;
 mod habits;
 mod mining;
 mod replies;
-mod trial;
+mod verification;
 
 use chomp_rules::{Board, Chomp, Game, Oracle, Outcome, Position, Strategy};
 use chomp_solver::{Solver, SolverError};
 use serde::Serialize;
 
 pub use self::replies::{Reply, Tactics};
-use self::{family::Family, habits::Habits, trial::Finding};
-use crate::Tally;
+use self::{family::Family, habits::Habits, verification::Finding};
+use crate::{Tally, certificate::forfeiting};
 
 const EXAMPLES_ON_THE_BOARD: usize = 3;
 
@@ -67,9 +67,10 @@ pub struct Discovery {
 }
 
 impl Discovery {
-    /// Mines a strategy for families, and has `solver` test them.
+    /// Mines a strategy for families, and has `solver` test them. An illegal move counts as none.
     pub fn new(game: &Chomp, strategy: &Strategy, solver: &Solver) -> Result<Self, SolverError> {
-        let habits = Habits::new(game, strategy);
+        let strategy = forfeiting(game, strategy);
+        let habits = Habits::new(game, &strategy);
         let (mut kept, mut untested) = (Vec::<(Family, Finding)>::new(), 0);
         for family in mining::families(&habits) {
             let covers = |(wider, finding): &(Family, Finding)| {
@@ -78,7 +79,7 @@ impl Discovery {
             if kept.iter().any(covers) {
                 continue;
             }
-            match trial::test(&family, &habits, solver)? {
+            match verification::test(&family, &habits, solver)? {
                 Some(finding) => kept.push((family, finding)),
                 None => untested += 1,
             }

@@ -7,27 +7,38 @@
 //!
 //! let (game, solver) = (Chomp::new("3x4".parse()?)?, Solver::default());
 //! let truth = solver.outcomes(&game)?;
-//! let score = Judge::new(&game, &truth).score(&ExactPlayer::new(&solver).strategy(&game)?);
+//! let strategy = ExactPlayer::new(&solver).strategy(&game)?;
+//! let score = Judge::new(&game, &truth).examine(&strategy)?.score();
 //! assert_eq!((score.accuracy(), score.certified_starts()), (1.0, 11));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod bounded_players;
 mod certificate;
+#[allow(deprecated)]
+mod compat;
 mod discovery;
+mod examination;
+mod json;
 mod matches;
 mod players;
 mod profile;
 mod sample;
 mod score;
+mod scorecard;
 mod tally;
 
 pub use bounded_players::{OraclePlayer, RandomMover};
 pub use certificate::{Certificate, Defeat};
+#[allow(deprecated)]
+pub use compat::Trial;
 pub use discovery::{Discovery, FamilyStatus, Reply, Rule, Tactics};
+pub use examination::{Examination, Judge, JudgeError};
+pub use json::{Identity, ScoreJson};
 pub use matches::Match;
 pub use players::{ExactPlayer, RandomPlayer};
 pub use profile::{Profile, Recognition};
-pub use sample::{Sample, SampleError, Sampler, Trial};
-pub use score::{Judge, Mistake, Score, StartScore};
+pub use sample::{PaperMeasures, Sample, SampleError, Sampler};
+pub use score::{Mistake, Score, StartScore};
+pub use scorecard::{Findings, Scorecard, WrittenDefeat, WrittenMistake};
 pub use tally::Tally;

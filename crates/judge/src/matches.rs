@@ -1,7 +1,7 @@
-use chomp_rules::{Game, Oracle, State, Strategy};
+use chomp_rules::{Game, Oracle, State};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 
-use crate::Judge;
+use crate::{Examination, Judge};
 
 /// The result of two players meeting from the same starts, each start from both sides.
 ///
@@ -31,9 +31,12 @@ impl<G: Game, O: Oracle> Judge<'_, G, O> {
         starts.retain(|&start| !self.game.children(start).is_empty());
         starts
     }
+}
 
-    /// Plays a match.
-    pub fn play_match(&self, players: [&Strategy; 2], starts: &[State]) -> Match {
+impl<G: Game, O: Oracle> Examination<'_, G, O> {
+    /// Plays a match against another strategy for the same game.
+    pub fn play_match(&self, other: &Examination<'_, G, O>, starts: &[State]) -> Match {
+        let players = [self.strategy, other.strategy];
         let mut result = Match::default();
         for &start in starts {
             for first in [0, 1] {
@@ -44,7 +47,8 @@ impl<G: Game, O: Oracle> Judge<'_, G, O> {
                 let loser = to_move;
                 result.games += 1;
                 result.wins[1 - loser] += 1;
-                result.thrown_away[loser] += usize::from(self.is_won(start) == (loser == first));
+                result.thrown_away[loser] +=
+                    usize::from(self.judge.is_won(start) == (loser == first));
             }
         }
         result

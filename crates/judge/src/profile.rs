@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use chomp_rules::{Game, Oracle, Outcome, State, Strategy};
+use chomp_rules::Outcome;
 
-use crate::{Judge, Tally};
+use crate::Tally;
 
 /// Where a player is right, and how well it knows the lost positions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,18 +49,5 @@ impl Profile {
         if outcome == Outcome::Loss {
             lost.recall.count(outcome == expected);
         }
-    }
-}
-
-impl<G: Game, O: Oracle> Judge<'_, G, O> {
-    /// A strategy's profile over every position, given the `rows` of each.
-    pub fn profile(&self, strategy: &Strategy, rows: impl Fn(State) -> Option<u32>) -> Profile {
-        let mut profile = Profile::default();
-        for state in self.game.states() {
-            let size = (self.game.size(state).into(), rows(state));
-            let keeps_win = self.keeps_win(strategy, state);
-            profile.count(size, self.truth.outcome(state), keeps_win, strategy.expected(state));
-        }
-        profile
     }
 }

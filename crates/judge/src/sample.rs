@@ -3,7 +3,8 @@
 use std::iter;
 
 use chomp_rules::{
-    Bite, Board, Chomp, Outcome, Player, PlayerError, Position, Rank, Ranking, TooManyPositions,
+    Bite, Board, Checked, Chomp, Outcome, Player, PlayerError, Position, Rank, Ranking,
+    TooManyPositions,
 };
 use chomp_solver::{Solution, Solver, SolverError};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -47,14 +48,14 @@ pub struct Sample {
 /// The three measures of Kong, Ram and Yu (arXiv 2607.08984).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Trial {
+pub struct PaperMeasures {
     /// The moves from won positions, of either side, when the player meets itself on the board.
     pub game: Tally,
     /// Its moves in won positions that a few random bites leave.
     pub states: Tally,
 }
 
-impl Trial {
+impl PaperMeasures {
     /// Whether the game had no wrong move.
     pub fn is_perfect_game(&self) -> bool {
         self.game.correct == self.game.total
@@ -80,7 +81,7 @@ impl<'a> Sampler<'a> {
         let shorter_side = u64::from(self.board.rows().min(self.board.cols()));
         let bytes = (u64::from(size) + self.board.cells()) as f64
             * (BYTES_A_SAMPLE + BYTES_A_ROW * shorter_side) as f64;
-        self.solver.check_memory(format_args!("sampling {}", self.board), bytes)?;
+        self.solver.budget().check(format_args!("sampling {}", self.board), bytes)?;
         let ranking = Ranking::new(&self.board.into())?;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let draw = |_| ranking.position(Rank(rng.random_range(1..=ranking.positions())));
@@ -89,7 +90,7 @@ impl<'a> Sampler<'a> {
 
         let positions = [&drawn[..], &rectangles].concat();
         let mut marks = self.mark(&positions, &bites(player, &positions)?)?.into_iter();
-        let (mut profile, expected) = (Profile::default(), player.expect(&drawn)?);
+        let (mut profile, expected) = (Profile::default(), Checked(player).expect(&drawn)?);
         for ((index, position), mark) in drawn.iter().enumerate().zip(&mut marks) {
             let outcome = if mark.is_some() { Outcome::Win } else { Outcome::Loss };
             let expected = expected.as_ref().map(|expected| expected[index]);
@@ -100,7 +101,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Takes the paper's measures.
-    pub fn trial(&self, player: &dyn Player<Chomp>) -> Result<Trial, SampleError> {
+    pub fn paper_measures(&self, player: &dyn Player<Chomp>) -> Result<PaperMeasures, SampleError> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let mut bite_at_random = |position: Position, _| {
             let bite = nth_cell(&position, rng.random_range(0..position.cells()));
@@ -121,7 +122,7 @@ impl<'a> Sampler<'a> {
         }
         let mut marks = self.mark(&positions, &chosen)?.into_iter();
         let states = marks.by_ref().take(states).flatten().sum();
-        Ok(Trial { states, game: marks.flatten().sum() })
+        Ok(PaperMeasures { states, game: marks.flatten().sum() })
     }
 
     /// For each position that is won, whether its bite keeps the win.
@@ -147,7 +148,11 @@ impl<'a> Sampler<'a> {
 
 /// A player with no other move eats the poison.
 fn bites(player: &dyn Player<Chomp>, positions: &[Position]) -> Result<Vec<Bite>, PlayerError> {
-    Ok(player.choose(positions)?.into_iter().map(|bite| bite.unwrap_or(Bite::POISON)).collect())
+    Ok(Checked(player)
+        .choose(positions)?
+        .into_iter()
+        .map(|bite| bite.unwrap_or(Bite::POISON))
+        .collect())
 }
 
 fn after(position: &Position, bite: Bite) -> Result<Option<Position>, PlayerError> {

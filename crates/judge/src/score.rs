@@ -1,17 +1,6 @@
-use std::collections::BinaryHeap;
+use chomp_rules::Game;
 
-use chomp_rules::{Game, Oracle, Outcome, State, Strategy};
-
-use crate::{Certificate, Defeat, Tally};
-
-const MISTAKES_SHOWN: usize = 5;
-
-/// Scores strategies for a game against its true outcomes.
-#[derive(Debug)]
-pub struct Judge<'a, G, O> {
-    pub(crate) game: &'a G,
-    pub(crate) truth: &'a O,
-}
+use crate::{Defeat, Tally};
 
 /// A won position in which a player gives the win away.
 #[non_exhaustive]
@@ -81,78 +70,5 @@ impl<G: Game> Score<G> {
     /// With nothing to win, as on 1x1, nothing is got wrong.
     fn share(&self, count: u64) -> f64 {
         if self.won == 0 { 1.0 } else { count as f64 / self.won as f64 }
-    }
-}
-
-impl<'a, G: Game, O: Oracle> Judge<'a, G, O> {
-    /// A judge that knows the `truth` about `game`.
-    pub fn new(game: &'a G, truth: &'a O) -> Self {
-        Self { game, truth }
-    }
-
-    pub(crate) fn is_won(&self, state: State) -> bool {
-        self.truth.outcome(state) == Outcome::Win
-    }
-
-    pub(crate) fn keeps_win(&self, strategy: &Strategy, state: State) -> bool {
-        strategy[state].is_some_and(|reply| !self.is_won(reply))
-    }
-
-    /// A strategy's accuracy on the won positions that are `chosen`.
-    pub fn accuracy_among(&self, strategy: &Strategy, chosen: impl Fn(State) -> bool) -> Tally {
-        let won = self.game.states().filter(|&state| self.is_won(state) && chosen(state));
-        won.map(|state| self.keeps_win(strategy, state)).sum()
-    }
-
-    /// Up to `most` of the won positions in which a strategy gives the win away, the smallest first.
-    pub fn smallest_mistakes(&self, strategy: &Strategy, most: usize) -> Vec<State> {
-        let mut smallest = BinaryHeap::new();
-        for state in self.game.states().filter(|&s| self.is_won(s) && !self.keeps_win(strategy, s))
-        {
-            smallest.push((self.game.size(state), state));
-            if smallest.len() > most {
-                smallest.pop();
-            }
-        }
-        smallest.into_sorted_vec().into_iter().map(|(_, state)| state).collect()
-    }
-
-    /// Scores a strategy on every position.
-    pub fn score(&self, strategy: &Strategy) -> Score<G> {
-        let game = self.game;
-        let certificate = Certificate::new(game, strategy);
-        let keeps_win = |state| self.keeps_win(strategy, state);
-
-        let (mut won, mut correct, mut certified) = (0, 0, 0);
-        for state in game.states().filter(|&state| self.is_won(state)) {
-            won += 1;
-            certified += u64::from(certificate.covers(state));
-            correct += u64::from(keeps_win(state));
-        }
-        let wrong = self.smallest_mistakes(strategy, MISTAKES_SHOWN);
-
-        let starts: Vec<_> =
-            game.starts().into_iter().filter(|&start| self.is_won(start)).collect();
-        let uncertified = starts.iter().copied().filter(|&start| !certificate.covers(start));
-        let beatable = uncertified.min_by_key(|&start| game.size(start)).or(wrong.first().copied());
-        let start_score = |start| StartScore {
-            position: game.position(start),
-            opening_correct: keeps_win(start),
-            certified: certificate.covers(start),
-        };
-        Score {
-            won,
-            correct,
-            certified,
-            starts: starts.into_iter().map(start_score).collect(),
-            mistakes: wrong.into_iter().filter_map(|state| self.mistake(strategy, state)).collect(),
-            defeat: beatable.and_then(|start| certificate.defeat(game, strategy, start)),
-        }
-    }
-
-    fn mistake(&self, strategy: &Strategy, state: State) -> Option<Mistake<G>> {
-        let played = self.game.move_between(state, strategy[state]?)?;
-        let winning = self.game.winning_moves(state, self.truth);
-        Some(Mistake { position: self.game.position(state), played, winning })
     }
 }

@@ -1,17 +1,31 @@
-use std::{collections::BTreeSet, fmt, path::Path};
+//! A run's config, from its text to checked values.
+
+mod file;
+pub(crate) mod settings;
+
+use std::{
+    collections::BTreeSet,
+    fmt, io,
+    path::{self, Path},
+};
 
 use chomp_learner::{
-    Device, LearnerConfig, Method, NetworkConfig, SearchConfig, SelfPlayConfig, TrainingConfig,
+    Device, LearnerConfig, Method, NetworkConfig, SearchConfig, SelfPlayConfig, TdConfig,
+    TrainingConfig,
 };
 use chomp_rules::{Board, Coords};
 use serde::{Deserialize, Serialize};
-use toml::{Table, Value};
+use toml::Value;
 
-use crate::{
-    AnyBoard, ConfigError, ConfigFile,
-    config_file::MOST_MEGABYTES,
+pub use self::file::ConfigFile;
+use self::{
+    file::MOST_MEGABYTES,
     settings::{Settings, bad_key},
 };
+use crate::{AnyBoard, ConfigError};
+
+/// The name of the network that comes with the lab.
+pub(crate) const PRETRAINED_NAME: &str = "pretrained";
 
 /// A training run, as a TOML file describes it. Every key has a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,11 +42,15 @@ pub struct RunConfig {
     pub seed: u64,
     /// Rounds of play and training. Default 30.
     pub iterations: u32,
+    /// A budget of training time, which ends the run if the iterations have not. By default, none.
+    pub max_seconds: Option<f64>,
+    /// The run or checkpoint whose weights this run begins with. By default, none.
+    pub start_from: Option<String>,
     /// Where the network runs. Default `cpu`.
     pub device: Device,
     /// Iterations between checkpoints; with 0, only the last is kept. Default 10.
     pub checkpoint_every: u32,
-    /// Whether to score every checkpoint once training is over. Default false.
+    /// Whether to score every checkpoint. Default false.
     pub score_checkpoints: bool,
     /// Seconds between saves of the state to resume from; with 0, every iteration. Default 3.
     pub save_seconds: u32,
@@ -44,12 +62,27 @@ pub struct RunConfig {
     pub search: SearchConfig,
     /// How the network is fitted.
     pub training: TrainingConfig,
+    /// The settings of TD learning.
+    #[serde(skip_serializing_if = "is_default")]
+    pub td: TdConfig,
+}
+
+fn is_default(td: &TdConfig) -> bool {
+    *td == TdConfig::default()
 }
 
 impl Default for RunConfig {
     fn default() -> Self {
         let LearnerConfig {
-            method, seed, iterations, network, self_play, search, training, ..
+            method,
+            seed,
+            iterations,
+            network,
+            self_play,
+            search,
+            training,
+            td,
+            ..
         } = LearnerConfig::default();
         Self {
             board: Board::new(8, 10).expect("8x10 is a board").into(),
@@ -57,6 +90,8 @@ impl Default for RunConfig {
             method,
             seed,
             iterations,
+            max_seconds: None,
+            start_from: None,
             device: Device::Cpu,
             checkpoint_every: 10,
             score_checkpoints: false,
@@ -65,6 +100,7 @@ impl Default for RunConfig {
             self_play,
             search,
             training,
+            td,
         }
     }
 }
@@ -89,7 +125,16 @@ impl fmt::Display for Change {
 impl RunConfig {
     /// Reads a file, and applies overrides written `key=value` or `section.key=value`.
     pub fn read(file: &ConfigFile, overrides: &[String]) -> Result<Self, ConfigError> {
-        Self::from_settings(Settings::new(file.table()?)?.with_overrides(overrides)?, &file.folder)
+        Self::from_settings(
+            Settings::new(file.table(&Self::keys())?)?.with_overrides(overrides)?,
+            &file.folder,
+        )
+    }
+
+    /// A text with every word that may begin a line of a config or a sweep.
+    pub(crate) fn keys() -> String {
+        let unwritten = "train_within max_seconds start_from variants slurm";
+        Self::default().to_toml() + unwritten
     }
 
     /// A poset's file is looked for in `folder`, and then spelled out, so that the run keeps it.
@@ -105,6 +150,9 @@ impl RunConfig {
                 Value::String(text) if key == "board" => {
                     let board = AnyBoard::load(text, Coords::Standard, folder);
                     *text = board.map_err(|cause| bad_key(key, cause))?.definition();
+                }
+                Value::String(text) if key == "start_from" => {
+                    *text = located(text, folder).map_err(|cause| bad_key(key, cause))?;
                 }
                 Value::String(text) => *text = text.to_lowercase(),
                 _ => {}
@@ -125,6 +173,12 @@ impl RunConfig {
             _ if self.board.definition().len() as u64 > MOST_MEGABYTES * 250_000 => {
                 Err(bad_key("board", "a poset to train on has a limit of 250 kB, spelled out"))
             }
+            _ if self
+                .max_seconds
+                .is_some_and(|seconds| !(seconds.is_finite() && seconds > 0.0)) =>
+            {
+                Err(bad_key("max_seconds", "it must be a number above 0"))
+            }
             _ if i64::try_from(self.seed).is_err() => Err(bad_key("seed", "it is past 2^63 - 1")),
             _ => Ok(()),
         }
@@ -134,17 +188,21 @@ impl RunConfig {
         let (own, mut learner) = (self.clone(), LearnerConfig::default());
         (learner.method, learner.seed, learner.iterations) = (own.method, own.seed, own.iterations);
         (learner.network, learner.self_play) = (own.network, own.self_play);
-        (learner.search, learner.training) = (own.search, own.training);
+        (learner.search, learner.training, learner.td) = (own.search, own.training, own.td);
         learner
     }
 
     pub(crate) fn to_toml(&self) -> String {
-        toml::to_string(self).expect("a valid config can be written")
+        let text = toml::to_string(self).expect("a valid config can be written");
+        match self.method == Method::Td && is_default(&self.td) {
+            true => text + "\n[td]\n" + &toml::to_string(&self.td).expect("so can its part"),
+            false => text,
+        }
     }
 
     pub(crate) fn changes_to(&self, new: &Self) -> Vec<Change> {
         let both = [self, new].map(|config| {
-            let table = Table::try_from(config).expect("a valid config can be written");
+            let table = config.to_toml().parse().expect("what was written can be read");
             Settings::new(table).expect("its keys are distinct").0
         });
         let keys: BTreeSet<_> = both.iter().flat_map(|settings| settings.keys()).collect();
@@ -154,4 +212,15 @@ impl RunConfig {
         };
         keys.into_iter().map(change).filter(|change| change.values[0] != change.values[1]).collect()
     }
+}
+
+/// A player's path as it can be found from anywhere. It is looked for in `folder`, and then in the
+/// working directory.
+fn located(name: &str, folder: &Path) -> io::Result<String> {
+    if name == PRETRAINED_NAME {
+        return Ok(name.to_owned());
+    }
+    let beside = Some(folder.join(name)).filter(|path| path.exists());
+    let path = path::absolute(beside.unwrap_or_else(|| name.into()))?.into_os_string();
+    path.into_string().map_err(|_| io::Error::other("its path is not Unicode"))
 }

@@ -1,6 +1,6 @@
 use std::{io, path::PathBuf};
 
-use chomp_judge::SampleError;
+use chomp_judge::{JudgeError, SampleError};
 use chomp_learner::{CheckpointError, InvalidSetting, LearnerError};
 use chomp_rules::{BoardTooLarge, PlayerError, TextError};
 use chomp_solver::SolverError;
@@ -156,4 +156,15 @@ pub enum LabError {
     /// Training broke down.
     #[error(transparent)]
     Learner(#[from] LearnerError),
+    /// A player of one game was asked to play another.
+    #[error("{player} is a player of another game, and cannot play {asked}")]
+    CannotPlay {
+        /// The player.
+        player: String,
+        /// The other.
+        asked: String,
+    },
+    /// A player's strategy breaks the rules.
+    #[error(transparent)]
+    Judge(#[from] JudgeError),
 }

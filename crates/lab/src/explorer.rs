@@ -5,12 +5,12 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use chomp_judge::Judge;
 use chomp_rules::{Bite, Game, Outcome, Player, Position};
 use serde::Serialize;
 
 use crate::{
-    AnyPosition, Entrant, Lab, LabError, PlayerOptions, players,
+    Entrant, Lab, LabError, PlayerOptions,
+    config::PRETRAINED_NAME,
     run::{RunFolder, Series},
 };
 
@@ -59,7 +59,7 @@ pub struct View {
 pub struct Mistakes {
     count: u64,
     won_positions: u64,
-    smallest: Vec<AnyPosition>,
+    smallest: Vec<Position>,
 }
 
 impl Exhibit {
@@ -69,7 +69,7 @@ impl Exhibit {
         let (board, provenance) =
             trained.ok_or_else(|| LabError::NoNetwork(entrant.name.clone()))?;
         let (board, iteration) = (board.bar("the explorer")?, provenance.iteration);
-        let stages = match name.is_dir() && name.as_os_str() != players::PRETRAINED_NAME {
+        let stages = match name.is_dir() && name.as_os_str() != PRETRAINED_NAME {
             true => RunFolder::open(name)?.list(Series::Checkpoints)?,
             false => vec![(iteration, name.to_owned())],
         };
@@ -112,7 +112,8 @@ impl Explorer {
         iteration: u32,
         position: Position,
     ) -> Result<View, LabError> {
-        let network = self.stage(player, iteration)?.1.chomp_network()?;
+        let network = self.stage(player, iteration)?.1.network()?.on_bars(0, &self.lab)?;
+        let network = network.ok_or(LabError::NoSuchCheckpoint { player, iteration })?;
         let (bite, policy) = (
             network.choose(std::slice::from_ref(&position))?[0].unwrap_or(Bite::POISON),
             network.policy(&position)?,
@@ -134,16 +135,16 @@ impl Explorer {
         if let Some(known) = &*known {
             return Ok(known.clone());
         }
-        let board = entrant.board().ok_or_else(|| LabError::NoNetwork(entrant.name.clone()))?;
-        let game = self.lab.game_to_score(&board, 1)?;
-        let (strategy, truth) = (entrant.strategy(&game)?, game.outcomes(&self.lab.solver)?);
-        let judge = Judge::new(&game, &truth);
-        let accuracy = judge.accuracy_among(&strategy, |_| true);
-        let smallest = judge.smallest_mistakes(&strategy, MISTAKES_LISTED).into_iter();
+        let board = self.lab.board_to_score(&entrant.network()?.board).bar("the explorer")?;
+        let solved = self.lab.solve(&board, 1)?;
+        let strategy = solved.strategy(&entrant)?;
+        let examination = solved.judge().examine(&strategy)?;
+        let accuracy = examination.accuracy_among(|_| true);
+        let smallest = examination.smallest_mistakes(MISTAKES_LISTED).into_iter();
         let mistakes = Mistakes {
             count: accuracy.total - accuracy.correct,
             won_positions: accuracy.total,
-            smallest: smallest.map(|state| game.position(state)).collect(),
+            smallest: smallest.map(|state| solved.game.position(state)).collect(),
         };
         Ok(known.insert(mistakes.into()).clone())
     }

@@ -8,42 +8,39 @@
 //! # Ok::<(), chomp_runs::ConfigError>(())
 //! ```
 
-mod any_board;
-mod any_game;
-mod any_position;
+#[allow(deprecated)]
+mod compat;
 mod config;
-mod config_file;
-mod discovering;
 mod error;
-mod evaluation;
 mod explorer;
 mod files;
-mod finishing;
+mod games;
+mod lab;
 mod players;
-mod record;
 mod report;
 mod run;
-mod settings;
+mod scoring;
 mod sweep;
 mod training;
 
-pub use any_board::{AnyBoard, BoardError};
-pub use any_game::AnyGame;
-pub use any_position::{AnyMove, AnyPosition};
-pub use config::RunConfig;
-pub use config_file::ConfigFile;
+#[allow(deprecated)]
+pub use compat::{
+    AnyGame, AnyMove, AnyPosition, Comparison, Coverage, Evaluation, RunRecord, ScoreRecord,
+    Trained,
+};
+pub use config::{ConfigFile, RunConfig};
 pub use error::{ConfigError, LabError};
-pub use evaluation::{Comparison, Coverage, Evaluation, Lab, Pairing};
-pub use finishing::Trained;
+pub use games::{AnyBoard, BoardError};
+pub use lab::Lab;
 pub use players::{Entrant, PlayerOptions};
-pub use record::{Novelty, RunRecord, ScoreRecord};
-pub use run::{Destination, Run};
+pub use run::{CurvePoint, Destination, Run};
+pub use scoring::{FinishedRun, Novelty, Pairing, RunJson, Tournament};
 pub use sweep::{Group, Job, Launcher, Measure, RunResult, Status, Sweep, SweepConfig};
-pub use training::Learned;
+pub use training::{Learned, TrainingProgress};
 
 // For the binary, and under no promise.
 #[doc(hidden)]
 pub use {
     explorer::{Exhibit, Explorer, Mistakes, View},
-    record::supervision_mark,
+    players::supervision_mark,
 };

@@ -9,15 +9,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use chomp_judge::Judge;
 use minijinja::{Environment, Value, context};
 
 use self::{
-    gather::{Group, Source},
+    gather::Group,
     plots::{Line, Plot},
     section::Section,
 };
-use crate::{Lab, LabError, files, record::CurvePoint};
+use crate::{CurvePoint, Lab, LabError, files};
 
 const TEMPLATE: &str = include_str!("report/page.html");
 /// Every report has this in it, so that one may be told from a file that is not ours to replace.
@@ -55,20 +54,14 @@ impl Lab {
         Ok(paths)
     }
 
-    /// A run's scores at each checkpoint: those that it kept, or else new ones.
-    fn curve_of(&self, run: &Source) -> Result<Vec<CurvePoint>, LabError> {
-        let kept = files::read_json_lines(&run.folder.curve_path())?;
-        if !kept.is_empty() {
-            return Ok(kept);
-        }
-        let game = self.game_to_score(&run.config.board, 1)?;
-        let truth = game.outcomes(&self.solver)?;
-        self.curve(&run.folder, &game, &Judge::new(&game, &truth), &run.metrics)
-    }
-
     fn plots(&self, groups: &[Group], sections: &[Section]) -> Result<Vec<Plot>, LabError> {
-        let curves =
-            groups.iter().map(|group| group.runs.iter().map(|run| self.curve_of(run)).collect());
+        let curves = groups.iter().map(|group| {
+            group
+                .runs
+                .iter()
+                .map(|run| self.curve(&run.folder, &run.config, &run.metrics))
+                .collect()
+        });
         let curves: Vec<Vec<_>> = curves.collect::<Result<_, _>>()?;
         let of_curves = |value: fn(&CurvePoint) -> f64| {
             let line = |(group, curves): (&Group, &Vec<Vec<CurvePoint>>)| {

@@ -1,5 +1,6 @@
 //! A run that this process may train: new, or taken up where it stopped.
 
+mod curve;
 mod events;
 mod folder;
 mod metrics;
@@ -10,15 +11,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use self::curve::CurvePoint;
 pub(crate) use self::{
-    folder::{RunFolder, Series},
+    folder::{RunFolder, SWEEP_MANIFEST, Series},
     metrics::{MetricsLog, TimedMetrics},
     state::SavedState,
 };
-use crate::{LabError, RunConfig};
+use crate::{LabError, RunConfig, files};
 
 /// What has been learned depends on these keys, and on those in these sections.
-const FIXED_KEYS: [&str; 5] = ["board", "train_within", "method", "seed", "network"];
+const FIXED_KEYS: [&str; 6] = ["board", "train_within", "method", "seed", "network", "start_from"];
 
 /// Where a new run goes.
 #[derive(Clone, Debug)]
@@ -127,7 +129,7 @@ impl Run {
     pub(crate) fn rewind(&self) -> Result<MetricsLog, LabError> {
         let (folder, done) = (&self.folder, self.resumed_from.unwrap_or(0));
         if done < self.config.iterations {
-            folder.remove_results()?;
+            files::remove(&folder.score_path())?;
             folder.record_resume(done)?;
         }
         if let Some(state) = self.saved.as_ref().filter(|state| state.config != self.config) {
@@ -139,6 +141,6 @@ impl Run {
         for series in [Series::States, Series::Checkpoints] {
             folder.prune(series, |iteration| iteration <= done)?;
         }
-        MetricsLog::open(folder, done)
+        MetricsLog::open(folder, done, self.config.score_checkpoints)
     }
 }

@@ -23,11 +23,10 @@ use crate::{
     Destination, LabError, Run, RunConfig,
     config::Change,
     files,
-    run::{RunFolder, Series},
+    run::{RunFolder, SWEEP_MANIFEST, Series},
 };
 
 const FORMAT: u32 = 1;
-pub(crate) const MANIFEST: &str = "sweep.json";
 const LOG: &str = "train.log";
 
 #[derive(Serialize)]
@@ -86,7 +85,7 @@ impl Sweep {
     pub fn new(config: SweepConfig, path: &Path) -> Result<Self, LabError> {
         let is_unused = path.symlink_metadata().is_err()
             || files::holds_only(path, &["sweep.json.partial"]).unwrap_or(false);
-        if files::check_format(&path.join(MANIFEST), FORMAT)?.is_err() && !is_unused {
+        if files::check_format(&path.join(SWEEP_MANIFEST), FORMAT)?.is_err() && !is_unused {
             return Err(LabError::Occupied(path.to_owned()));
         }
         Ok(Self { config, path: path.to_owned() })
@@ -130,7 +129,10 @@ impl Sweep {
     fn create(&self) -> Result<(), LabError> {
         fs::create_dir_all(&self.path)
             .map_err(|cause| LabError::Create { path: self.path.clone(), cause })?;
-        files::write(&self.path.join(MANIFEST), &files::json_line(&Manifest { format: FORMAT }))?;
+        files::write(
+            &self.path.join(SWEEP_MANIFEST),
+            &files::json_line(&Manifest { format: FORMAT }),
+        )?;
         for run in &self.config.runs {
             let path = self.folder_of(run);
             if !RunFolder::has_config(&path) {

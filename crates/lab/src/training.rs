@@ -1,120 +1,192 @@
-use std::{
-    ops::ControlFlow,
-    time::{Duration, Instant},
-};
+//! From a config to a learner. Only the supervised method is given anything of the solver's.
 
-use chomp_learner::{Learner, Metrics, Syllabus};
-use chomp_rules::Game;
+mod iterations;
 
+use std::{ops::ControlFlow, path::Path};
+
+use chomp_learner::{Learner, LearnerError, Metrics, Syllabus};
+use chomp_rules::{Bar, Game};
+
+use self::iterations::TrainingLoop;
+pub use self::iterations::TrainingProgress;
 use crate::{
-    AnyGame, Lab, LabError, Run, RunConfig,
-    run::{MetricsLog, SavedState, Series},
+    AnyBoard, Lab, LabError, Run, RunConfig,
+    games::{GameBoard, with_board},
+    scoring::{CheckpointScorer, scoring_bytes},
 };
-
-/// Training goes on for at least this many times as long as the last save took.
-const WORK_TO_SAVING: u32 = 25;
 
 /// A run that has done all its iterations, and has yet to be scored.
 #[derive(Debug)]
 pub struct Learned {
     pub(crate) run: Run,
-    pub(crate) game: AnyGame,
-    /// Whether each state was visited.
+    /// Whether each state was visited, if the method keeps tables.
     pub(crate) visited: Vec<bool>,
 }
 
+/// What a config asks of the machine.
+struct Needs {
+    positions: f64,
+    bytes: f64,
+}
+
 impl Lab {
-    /// Checks that a config can be trained and then scored within the limits, and returns its game.
-    pub fn check(&self, config: &RunConfig) -> Result<AnyGame, LabError> {
+    /// Checks that a config can be trained and then scored within the limits, and returns the
+    /// number of its board's positions.
+    pub fn check_training(&self, config: &RunConfig) -> Result<f64, LabError> {
+        Ok(self.needs(config)?.positions)
+    }
+
+    /// Checks that a new run can take the weights that `start_from` names.
+    pub fn check_start(&self, config: &RunConfig) -> Result<(), LabError> {
+        if config.start_from.is_none() {
+            return Ok(());
+        }
+        let learner = config.learner();
+        match unnumbered(config) {
+            Some(bar) => {
+                self.begin(Learner::on_bar(bar, &learner, &self.workers)?, config).map(drop)
+            }
+            None => with_board!(&config.board, &self.solver, |board| {
+                self.with_learner(board, config, |learner, _| self.begin(learner, config).map(drop))
+            }),
+        }
+    }
+
+    fn needs(&self, config: &RunConfig) -> Result<Needs, LabError> {
         config.validate()?;
-        let game = AnyGame::new(&config.board, &self.solver)?;
-        let needed = Learner::memory(&game, &config.learner(), &self.workers);
-        self.solver.check_memory(format_args!("training on {}", config.board), needed)?;
-        self.check_scoring(&game, 1)?;
-        Ok(game)
+        let (learner, workers) = (&config.learner(), &self.workers);
+        let needs = match unnumbered(config) {
+            Some(bar) => Needs {
+                positions: bar.board().approximate_positions(),
+                bytes: Learner::memory_on_bar(&bar, learner, workers),
+            },
+            None => with_board!(&config.board, &self.solver, |board| {
+                let game = board.game()?;
+                Learner::check(&game, learner)?;
+                Needs {
+                    positions: game.state_count().into(),
+                    bytes: Learner::memory(&game, learner, workers),
+                }
+            }),
+        };
+        self.budget.check(format_args!("training on {}", config.board), needs.bytes)?;
+        // A bar that is too large to score has a box that is not.
+        if !matches!(config.board, AnyBoard::Chomp(_)) {
+            self.budget.check(
+                format_args!("scoring {}", config.board),
+                scoring_bytes(needs.positions, 1),
+            )?;
+        }
+        Ok(needs)
     }
 
     /// Trains a run to its end. `observe` is called after each iteration; if it breaks, the run is
     /// saved and stops with [`LabError::Interrupted`].
     pub fn train(
         &self,
-        mut run: Run,
-        observe: impl FnMut(&Metrics) -> ControlFlow<()>,
-    ) -> Result<Learned, LabError> {
-        let game = self.check(&run.config)?;
-        let visited = self.learn(&mut run, &game, observe)?;
-        Ok(Learned { run, game, visited })
-    }
-
-    /// Returns whether each state was visited. Only the supervised method is given the solver.
-    fn learn(
-        &self,
-        run: &mut Run,
-        game: &AnyGame,
+        run: Run,
         mut observe: impl FnMut(&Metrics) -> ControlFlow<()>,
-    ) -> Result<Vec<bool>, LabError> {
-        let config = run.config.clone();
-        let labels =
-            config.method.is_supervised().then(|| game.outcomes(&self.solver)).transpose()?;
-        let within = |state| {
-            config
-                .train_within
-                .is_none_or(|inner| game.bounds(state).is_some_and(|own| inner.contains(own)))
-        };
-        let mut syllabus = Syllabus::default();
-        syllabus.within = Some(&within);
-        syllabus.labels = labels.as_deref();
-        let mut learner = Learner::new(game, &config.learner(), syllabus, &self.workers)?;
-        if let Some(saved) = &run.saved {
-            learner = learner.restored(&saved.snapshot)?;
-        }
-        let mut log = run.rewind()?;
-        let mut last_saved = run.saved.take().map(|saved| saved.iteration);
-        let is_due = |iteration: u32| iteration.is_multiple_of(config.checkpoint_every);
-        if last_saved.is_some_and(|done| is_due(done) || done == config.iterations) {
-            save_checkpoint(run, &learner)?;
-        }
+    ) -> Result<Learned, LabError> {
+        self.train_with_progress(run, |progress| observe(progress.metrics))
+    }
 
-        let interval = Duration::from_secs(config.save_seconds.into());
-        let mut next_save = Instant::now() + interval;
-        while let Some(metrics) = learner.iterate()? {
-            log.append(&metrics)?;
-            let is_last = metrics.iteration == config.iterations;
-            let must_stop = observe(&metrics).is_break();
-            let (began, is_first) = (Instant::now(), last_saved.is_none());
-            if is_first || is_last || must_stop || interval.is_zero() || began >= next_save {
-                save_state(run, &learner, &log, last_saved.replace(metrics.iteration))?;
-                next_save = Instant::now() + interval.max(began.elapsed() * WORK_TO_SAVING);
+    /// As [`Lab::train`], and the observer also hears of the time and of the latest scores.
+    pub fn train_with_progress(
+        &self,
+        mut run: Run,
+        mut observe: impl FnMut(TrainingProgress<'_>) -> ControlFlow<()>,
+    ) -> Result<Learned, LabError> {
+        let config = &run.config.clone();
+        let scorer = self.live_scorer(config, self.needs(config)?)?;
+        let training = TrainingLoop { run: &mut run, scorer, observe: &mut observe };
+        let visited = match unnumbered(config) {
+            Some(bar) => {
+                let learner = Learner::on_bar(bar, &config.learner(), &self.workers)?;
+                self.learn(learner, training).map(|_| Vec::new())
             }
-            if is_last || must_stop || is_due(metrics.iteration) {
-                save_checkpoint(run, &learner)?;
+            None => with_board!(&config.board, &self.solver, |board| {
+                self.with_learner(board, config, |learner, game| {
+                    let learner = self.learn(learner, training)?;
+                    let states = game.states().take_while(|_| config.method.keeps_tables());
+                    Ok(states.map(|state| learner.has_visited(state)).collect())
+                })
+            }),
+        }?;
+        Ok(Learned { run, visited })
+    }
+
+    /// Where scoring does not fit beside training, checkpoints are scored afterwards.
+    fn live_scorer(
+        &self,
+        config: &RunConfig,
+        needs: Needs,
+    ) -> Result<Option<CheckpointScorer<'_>>, LabError> {
+        let positions = match self.board_to_score(&config.board) {
+            AnyBoard::Chomp(bar) => bar.approximate_positions(),
+            _ => needs.positions,
+        };
+        let fits = self.budget.check("", needs.bytes + scoring_bytes(positions, 1)).is_ok();
+        (config.score_checkpoints && fits)
+            .then(|| CheckpointScorer::new(self, &config.board))
+            .transpose()
+    }
+
+    /// Lends out a new learner of a numbered game.
+    fn with_learner<B: GameBoard, R>(
+        &self,
+        board: &B,
+        config: &RunConfig,
+        work: impl FnOnce(Learner<'_, B::Game>, &B::Game) -> Result<R, LabError>,
+    ) -> Result<R, LabError> {
+        let game = &board.game()?;
+        let labels =
+            config.method.is_supervised().then(|| board.truth(game, &self.solver)).transpose()?;
+        let within = config.train_within.map(|inner| {
+            move |state| board.bounds(game, state).is_some_and(|own| inner.contains(own))
+        });
+        let mut syllabus = Syllabus::default();
+        syllabus.within = within.as_ref().map(|within| within as _);
+        syllabus.labels = labels.as_deref();
+        work(Learner::new(game, &config.learner(), syllabus, &self.workers)?, game)
+    }
+
+    fn learn<'a, G>(
+        &self,
+        learner: Learner<'a, G>,
+        training: TrainingLoop<'_>,
+    ) -> Result<Learner<'a, G>, LabError> {
+        let learner = match &training.run.saved {
+            Some(saved) => learner.restored(&saved.snapshot)?,
+            None => self.begin(learner, &training.run.config)?,
+        };
+        training.train(learner)
+    }
+
+    /// Gives a new learner the weights that `start_from` names.
+    fn begin<'a, G>(
+        &self,
+        learner: Learner<'a, G>,
+        config: &RunConfig,
+    ) -> Result<Learner<'a, G>, LabError> {
+        let Some(name) = &config.start_from else { return Ok(learner) };
+        let start = self.network(Path::new(name))?;
+        let bar = match (&start.board, &config.board) {
+            (&AnyBoard::Chomp(bar), AnyBoard::Chomp(_)) => Some(bar),
+            (theirs, ours) if theirs == ours => None,
+            (theirs, ours) => {
+                return Err(LearnerError::Start(format!(
+                    "they are for {theirs}, and not for {ours}"
+                ))
+                .into());
             }
-            if must_stop {
-                return Err(LabError::Interrupted {
-                    path: run.path().to_owned(),
-                    iteration: metrics.iteration,
-                });
-            }
-        }
-        Ok(game.states().map(|state| learner.has_visited(state)).collect())
+        };
+        Ok(learner.starting_from(&start.checkpoint, bar)?)
     }
 }
 
-fn save_checkpoint(run: &Run, learner: &Learner<'_, AnyGame>) -> Result<(), LabError> {
-    let checkpoint = learner.checkpoint(run.config.board.definition());
-    run.folder.save(Series::Checkpoints, learner.iteration(), &checkpoint.to_bytes())
-}
-
-/// Keeps the state before it too, in case this one is damaged.
-fn save_state(
-    run: &Run,
-    learner: &Learner<'_, AnyGame>,
-    log: &MetricsLog,
-    previous: Option<u32>,
-) -> Result<(), LabError> {
-    log.sync()?;
-    let iteration = learner.iteration();
-    let state = SavedState { iteration, config: run.config.clone(), snapshot: learner.snapshot() };
-    run.folder.save(Series::States, iteration, &state.to_bytes())?;
-    run.folder.prune(Series::States, |other| other == iteration || Some(other) == previous)
+/// The rules of a bar, for a method that can learn from them with no numbering.
+fn unnumbered(config: &RunConfig) -> Option<Bar> {
+    let AnyBoard::Chomp(board) = config.board else { return None };
+    let bar = Bar::new(board).filter(|_| !config.method.keeps_tables())?;
+    Some(bar.within(config.train_within.unwrap_or(board)))
 }

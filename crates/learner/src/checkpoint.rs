@@ -6,14 +6,19 @@ use std::{
     path::Path,
 };
 
-use chomp_rules::Game;
+use chomp_rules::{Bar, Board, Chomp, Game, Numbered};
 use safetensors::{Dtype, tensor::TensorView};
 use serde::{Deserialize, Serialize};
 
-use crate::{Method, NetworkConfig, network::Shape, random};
+use crate::{
+    Body, Method, NetworkConfig, Workers,
+    network::{Dimensions, Network, Shape, Visible},
+    random,
+};
 
 const MAGIC: &[u8; 8] = b"CHOMPNET";
-const VERSION: u32 = 1;
+/// Format 2 is format 1 with more methods, bodies and keys. A file has the lower if it can.
+const VERSION: u32 = 2;
 /// It may spell out a poset.
 const LONGEST_HEADER: u32 = 4_000_000;
 
@@ -31,6 +36,19 @@ pub struct Provenance {
     pub seed: u64,
     /// The iterations that it was trained for.
     pub iteration: u32,
+}
+
+impl Provenance {
+    fn format(&self) -> u32 {
+        let (own, usual) = (self.network, NetworkConfig::default());
+        let is_first = matches!(own.body, Body::Mlp | Body::Conv)
+            && (own.window, own.slots) == (usual.window, usual.slots)
+            && matches!(
+                self.method,
+                Method::Afterstate | Method::MemoryOnly | Method::Alphazero | Method::Azal
+            );
+        if is_first { 1 } else { VERSION }
+    }
 }
 
 /// A trained network or, for [`Method::MemoryOnly`], a table with a logit for every position.
@@ -51,7 +69,7 @@ pub enum CheckpointError {
     #[error("it is not a checkpoint")]
     Foreign,
     /// It was written in a format that this version does not know.
-    #[error("it is a checkpoint of format {0}, and this version reads format {VERSION}")]
+    #[error("it is a checkpoint of format {0}, and this version reads formats 1 to {VERSION}")]
     UnknownFormat(u32),
     /// It was cut or altered.
     #[error("the checkpoint is damaged: {0}")]
@@ -71,9 +89,13 @@ impl Checkpoint {
     /// The checkpoint's file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let header = serde_json::to_vec(&self.provenance).expect("a provenance is plain data");
-        let mut bytes =
-            [&MAGIC[..], &VERSION.to_le_bytes(), &(header.len() as u32).to_le_bytes(), &header]
-                .concat();
+        let mut bytes = [
+            &MAGIC[..],
+            &self.provenance.format().to_le_bytes(),
+            &(header.len() as u32).to_le_bytes(),
+            &header,
+        ]
+        .concat();
         bytes.extend(self.weights.iter().copied().flat_map(f32::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -93,7 +115,7 @@ impl Checkpoint {
             _ => return Err(CheckpointError::Foreign),
         }
         match source.number()? {
-            VERSION => {}
+            1..=VERSION => {}
             other => return Err(CheckpointError::UnknownFormat(other)),
         }
         let header_length = source.number()?;
@@ -112,24 +134,33 @@ impl Checkpoint {
         Ok(Self { provenance, weights })
     }
 
+    /// The number of its weights.
+    pub fn weight_count(&self) -> usize {
+        self.weights.len()
+    }
+
     /// Checks that it has as many weights as its game calls for.
     pub fn check(&self, game: &impl Game) -> Result<(), CheckpointError> {
-        let wanted = self.shape(game).map_or(game.state_count() as usize, |own| own.weight_count());
-        match self.weights.len() {
-            count if count == wanted => Ok(()),
-            count => {
-                Err(damaged(format!("it has {count} weights, but its header calls for {wanted}")))
-            }
-        }
+        self.shape(Extent::of(game)).map(|_| ())
+    }
+
+    /// The same, for a bar of Chomp that may be too large to number.
+    pub fn check_on(&self, board: Board) -> Result<(), CheckpointError> {
+        self.shape(Extent::of_bar(board)?).map(|_| ())
     }
 
     /// The weights in the safetensors format, or `None` if they are no network's for `game`.
     pub fn to_safetensors(&self, game: &impl Game) -> Option<Vec<u8>> {
-        self.check(game).ok()?;
-        let layouts = self
-            .shape(game)?
-            .init(&burn::tensor::Device::flex(), &mut random::stream(0, 0))
-            .layouts();
+        self.tensors(Extent::of(game))
+    }
+
+    /// The same, for a bar of Chomp that may be too large to number.
+    pub fn to_safetensors_on(&self, board: Board) -> Option<Vec<u8>> {
+        self.tensors(Extent::of_bar(board).ok()?)
+    }
+
+    fn tensors(&self, extent: Extent) -> Option<Vec<u8>> {
+        let layouts = self.shape(extent).ok()??.layouts();
         let bytes: Vec<_> = self.weights.iter().copied().flat_map(f32::to_le_bytes).collect();
         let mut rest = &bytes[..];
         let tensors = layouts.into_iter().map(|layout| {
@@ -140,8 +171,52 @@ impl Checkpoint {
         safetensors::serialize(tensors.collect::<Option<Vec<_>>>()?, Some(header.into())).ok()
     }
 
-    pub(crate) fn shape(&self, game: &impl Game) -> Option<Shape> {
-        self.provenance.method.shape(self.provenance.network, game)
+    /// The shape of its network, if it is one, once the weights have been counted.
+    pub(crate) fn shape(&self, extent: Extent) -> Result<Option<Shape>, CheckpointError> {
+        let Provenance { method, network, .. } = self.provenance;
+        let shape = method.shape(network, extent.dimensions).map_err(damaged)?;
+        let wanted = shape.map_or(extent.states as usize, |own| own.weight_count());
+        match self.weights.len() {
+            count if count == wanted => Ok(shape),
+            count => {
+                Err(damaged(format!("it has {count} weights, but its header calls for {wanted}")))
+            }
+        }
+    }
+
+    pub(crate) fn network(
+        &self,
+        extent: Extent,
+        workers: &Workers,
+    ) -> Result<Option<Box<dyn Network>>, CheckpointError> {
+        Ok(self.shape(extent)?.map(|shape| {
+            let mut network = shape.build(workers.device(), &mut random::stream(0, 0));
+            network.set_weights(&self.weights);
+            network
+        }))
+    }
+}
+
+/// What a checkpoint's length depends on, of its game.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub dimensions: Dimensions,
+    pub states: f64,
+}
+
+impl Extent {
+    pub fn of(game: &impl Game) -> Self {
+        Self { dimensions: Numbered(game).dimensions(), states: game.state_count().into() }
+    }
+
+    pub fn of_bar(board: Board) -> Result<Self, CheckpointError> {
+        match (Chomp::new(board), Bar::new(board)) {
+            (Ok(game), _) => Ok(Self::of(&game)),
+            (_, Some(bar)) => {
+                Ok(Self { dimensions: bar.dimensions(), states: board.approximate_positions() })
+            }
+            (Err(cause), None) => Err(damaged(cause)),
+        }
     }
 }
 

@@ -1,8 +1,11 @@
-use std::{fmt::Display, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Method;
+use crate::{
+    Method, NetworkConfig, TdConfig,
+    setting::{InvalidSetting, SHARE, within},
+};
 
 /// Everything that decides what a learner learns.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +25,8 @@ pub struct LearnerConfig {
     pub search: SearchConfig,
     /// How the network is fitted to them.
     pub training: TrainingConfig,
+    /// The settings of TD learning.
+    pub td: TdConfig,
 }
 
 impl Default for LearnerConfig {
@@ -34,39 +39,8 @@ impl Default for LearnerConfig {
             self_play: SelfPlayConfig::default(),
             search: SearchConfig::default(),
             training: TrainingConfig::default(),
+            td: TdConfig::default(),
         }
-    }
-}
-
-/// The kind of a network's hidden layers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Body {
-    /// Dense layers over all the features.
-    Mlp,
-    /// 3x3 convolutions over the cells.
-    Conv,
-}
-
-/// The shape of the residual network.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct NetworkConfig {
-    /// The kind of its hidden layers. Default `mlp`.
-    pub body: Body,
-    /// Units, or channels, in each hidden layer. Default 128.
-    pub width: usize,
-    /// Residual blocks of two layers each. Default 4.
-    pub blocks: usize,
-    /// Whether a position and its transpose count as one. Default true.
-    pub symmetric: bool,
-}
-
-impl Default for NetworkConfig {
-    fn default() -> Self {
-        Self { body: Body::Mlp, width: 128, blocks: 4, symmetric: true }
     }
 }
 
@@ -156,6 +130,9 @@ pub struct TrainingConfig {
     pub muon_rate: f64,
     /// Adam's learning rate, for all other parameters. Default 0.005.
     pub adam_rate: f64,
+    /// Adagrad's learning rate, for all of a `windows` network. Default 0.1.
+    #[serde(skip_serializing_if = "is_default_adagrad_rate")]
+    pub adagrad_rate: f64,
     /// Steps over which the rates rise from zero. Default 60.
     pub warmup_steps: u32,
     /// The last share of the run, over which the rates fall to zero. Default 0.8.
@@ -172,41 +149,16 @@ impl Default for TrainingConfig {
             label_weight: 1.0,
             muon_rate: 0.02,
             adam_rate: 0.005,
+            adagrad_rate: 0.1,
             warmup_steps: 60,
             cooldown_share: 0.8,
         }
     }
 }
 
-/// A setting whose value makes no sense.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{key}` is {value}, but must be from {least} to {most}")]
-pub struct InvalidSetting {
-    key: &'static str,
-    value: String,
-    least: String,
-    most: String,
-}
-
-const SHARE: RangeInclusive<f64> = 0.0..=1.0;
-
-fn within<T: PartialOrd + Display>(
-    key: &'static str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), InvalidSetting> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let [value, least, most] = [&value, range.start(), range.end()].map(T::to_string);
-    Err(InvalidSetting { key, value, least, most })
-}
-
-impl NetworkConfig {
-    pub(crate) fn validate(&self) -> Result<(), InvalidSetting> {
-        within("network.width", self.width, 2..=4096)?;
-        within("network.blocks", self.blocks, 0..=64)
-    }
+// Format 1 lacks the key, so it is written only where it is set.
+fn is_default_adagrad_rate(rate: &f64) -> bool {
+    *rate == TrainingConfig::default().adagrad_rate
 }
 
 impl SearchConfig {
@@ -234,6 +186,7 @@ impl LearnerConfig {
         within("self_play.refutations", play.refutations, 0..=100_000_000)?;
         within("self_play.replies", play.replies, 1..=1_000_000)?;
         self.search.validate()?;
+        self.td.validate()?;
         within("training.steps", training.steps, 1..=1_000_000)?;
         within("training.batch", training.batch, 1..=65_536)?;
         within("training.lost_share", training.lost_share, 0.001..=0.999)?;
@@ -241,6 +194,7 @@ impl LearnerConfig {
         within("training.label_weight", training.label_weight, 0.0..=1000.0)?;
         within("training.muon_rate", training.muon_rate, RATE)?;
         within("training.adam_rate", training.adam_rate, RATE)?;
+        within("training.adagrad_rate", training.adagrad_rate, RATE)?;
         within("training.cooldown_share", training.cooldown_share, SHARE)
     }
 }

@@ -15,30 +15,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod alphazero;
-mod arena;
 mod checkpoint;
 mod config;
 mod device;
-mod inference;
+mod error;
 mod learner;
-mod loss;
-mod memory;
-mod method;
+mod methods;
 mod network;
-mod optimiser;
 mod player;
 mod random;
 mod search;
+mod setting;
+mod subgame;
+mod trainer;
 mod workers;
 
 pub use checkpoint::{Checkpoint, CheckpointError, Provenance};
-pub use config::{
-    Body, InvalidSetting, LearnerConfig, NetworkConfig, SearchConfig, SelfPlayConfig,
-    TrainingConfig,
-};
+pub use config::{LearnerConfig, SearchConfig, SelfPlayConfig, TrainingConfig};
 pub use device::{Device, DeviceError};
-pub use learner::{Learner, LearnerError, Metrics, Syllabus};
-pub use method::Method;
-pub use player::NetworkPlayer;
+pub use error::LearnerError;
+pub use learner::{Learner, Metrics};
+pub use methods::{Method, Syllabus, Targets, TdConfig};
+pub use network::{Body, NetworkConfig};
+pub use player::{BarPlayer, NetworkPlayer};
+pub use setting::InvalidSetting;
 pub use workers::{Workers, WorkersError};

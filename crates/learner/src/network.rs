@@ -1,111 +1,93 @@
-//! A body, and a linear layer on top of it.
+//! The bodies that a network may have. A new one is a file here, and a variant of [`Body`].
 
+mod architecture;
 mod conv;
-mod layers;
 mod mlp;
-mod parameters;
+mod positions;
+mod tensors;
+mod transfer;
+mod windows;
 
-use burn::{
-    module::Module,
-    nn::Linear,
-    tensor::{Device, Tensor, TensorData},
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::{
+    architecture::{Dimensions, Layout, Network, Padding, Rates, Shape, Target},
+    positions::{Positions, Visible},
+    tensors::SHARD,
 };
-use chomp_rules::{Game, State};
-use rand::Rng;
+use crate::setting::{InvalidSetting, within};
 
-pub(crate) use self::parameters::{Layout, floats, matrix};
-use self::{conv::Conv, layers::Layers, mlp::Mlp};
-use crate::{Body, NetworkConfig};
-
-/// Gives a position a logit for "the player to move here loses", and then, if it has a policy
-/// head, one for each of the game's moves.
-#[derive(Module, Debug)]
-pub(crate) struct Network {
-    body: AnyBody,
-    output: Linear,
+/// The kind of a network's hidden layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Body {
+    /// Dense layers over all the features.
+    Mlp,
+    /// 3x3 convolutions over the cells.
+    Conv,
+    /// An n-tuple network over stretches of a bar's broken edge. It is for Chomp alone.
+    Windows,
 }
 
-#[derive(Module, Debug)]
-#[expect(clippy::large_enum_variant, reason = "there is one of these, and burn cannot box it")]
-enum AnyBody {
-    Mlp(Mlp),
-    Conv(Conv),
-}
-
-/// All that decides how many weights a network has, and where.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    pub config: NetworkConfig,
-    inputs: usize,
-    grid: [usize; 2],
-    pub outputs: usize,
-}
-
-impl Shape {
-    pub fn new(config: NetworkConfig, game: &impl Game, has_policy: bool) -> Self {
-        let outputs = 1 + if has_policy { game.move_count() } else { 0 };
-        Self { config, inputs: game.feature_count(), grid: game.grid(), outputs }
-    }
-
-    /// A new network. Its weights come from `rng`, since burn's own generator is global.
-    pub fn init(&self, device: &Device, rng: &mut impl Rng) -> Network {
-        let mut layers = Layers { device, rng };
-        let body = match self.config.body {
-            Body::Mlp => AnyBody::Mlp(Mlp::new(self, &mut layers)),
-            Body::Conv => AnyBody::Conv(Conv::new(self, &mut layers)),
-        };
-        Network { body, output: layers.linear(self.body_outputs(), self.outputs) }
-    }
-
-    fn body_outputs(&self) -> usize {
-        match self.config.body {
-            Body::Mlp => self.config.width,
-            Body::Conv => Conv::outputs(self),
+impl Body {
+    pub(crate) fn architecture(self) -> &'static dyn architecture::Architecture {
+        match self {
+            Self::Mlp => &mlp::Mlp,
+            Self::Conv => &conv::Conv,
+            Self::Windows => &windows::Windows,
         }
     }
+}
 
-    pub fn weight_count(&self) -> usize {
-        let body = match self.config.body {
-            Body::Mlp => Mlp::weight_count(self),
-            Body::Conv => Conv::weight_count(self),
-        };
-        body + (self.body_outputs() + 1) * self.outputs
-    }
+/// The shape of the network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NetworkConfig {
+    /// The kind of its hidden layers. Default `mlp`.
+    pub body: Body,
+    /// For `mlp` and `conv`: units, or channels, in each hidden layer. Default 128.
+    pub width: usize,
+    /// For `mlp` and `conv`: residual blocks of two layers each. Default 4.
+    pub blocks: usize,
+    /// Whether a position and its transpose count as one. Default true.
+    pub symmetric: bool,
+    /// For `windows`: the steps of the edge in each window. Default 10.
+    #[serde(skip_serializing_if = "is_default_window")]
+    pub window: u32,
+    /// For `windows`: the rows of the table that they are hashed to. Default 6144.
+    #[serde(skip_serializing_if = "is_default_slots")]
+    pub slots: u32,
+}
 
-    /// About how many numbers a gradient step holds for each position.
-    pub fn activation_count(&self) -> usize {
-        let places = if self.config.body == Body::Conv { self.grid.iter().product() } else { 1 };
-        self.inputs + 16 * places * self.config.width * (self.config.blocks + 1) + 8 * self.outputs
+impl Default for NetworkConfig {
+    fn default() -> Self {
+        Self { body: Body::Mlp, width: 128, blocks: 4, symmetric: true, window: 10, slots: 6144 }
     }
 }
 
-impl Network {
-    /// The logits of some states, `[rows, outputs]`. Any rows past the states are padding.
-    pub fn forward(
-        &self,
-        game: &impl Game,
-        states: impl Iterator<Item = State>,
-        rows: usize,
-        device: &Device,
-    ) -> Tensor<2> {
-        let inputs = |count: usize, write: &dyn Fn(State, &mut [f32])| {
-            let mut inputs = vec![0.0; rows * count];
-            states.zip(inputs.chunks_mut(count)).for_each(|(state, row)| write(state, row));
-            Tensor::from_data(TensorData::new(inputs, [rows, count]), device)
-        };
-        self.output.forward(match &self.body {
-            AnyBody::Mlp(body) => {
-                body.forward(inputs(game.feature_count(), &|s, row| game.write_features(s, row)))
-            }
-            AnyBody::Conv(body) => body
-                .forward(inputs(game.grid().iter().product(), &|s, row| game.write_grid(s, row))),
-        })
+// Keys that format 1 lacks are written only where they are set, so that its readers still read it.
+fn is_default_window(window: &u32) -> bool {
+    *window == NetworkConfig::default().window
+}
+
+fn is_default_slots(slots: &u32) -> bool {
+    *slots == NetworkConfig::default().slots
+}
+
+impl NetworkConfig {
+    pub(crate) fn validate(&self) -> Result<(), InvalidSetting> {
+        within("network.width", self.width, 2..=4096)?;
+        within("network.blocks", self.blocks, 0..=64)?;
+        within("network.window", self.window, 3..=20)?;
+        within("network.slots", self.slots, 1..=1 << 24)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use chomp_rules::Chomp;
+    use chomp_rules::{Chomp, Game, Numbered};
 
     use super::*;
     use crate::random;
@@ -113,13 +95,17 @@ mod tests {
     #[test]
     fn every_shape_has_the_weights_and_outputs_that_it_says() {
         let game = Chomp::new("3x5".parse().unwrap()).unwrap();
-        for (body, has_policy) in [(Body::Mlp, false), (Body::Mlp, true), (Body::Conv, true)] {
-            let config = NetworkConfig { body, width: 6, blocks: 2, ..NetworkConfig::default() };
-            let shape = Shape::new(config, &game, has_policy);
-            let network = shape.init(&Device::flex(), &mut random::stream(1, 0));
-            assert_eq!(network.weights().len(), shape.weight_count());
-            let outputs = network.forward(&game, game.states(), 4, &Device::flex());
-            assert_eq!(outputs.dims(), [4, if has_policy { 16 } else { 1 }]);
+        let states: Vec<_> = game.states().take(4).collect();
+        for body in [Body::Mlp, Body::Conv, Body::Windows] {
+            for (has_policy, outputs) in [(false, 1), (true, 16)] {
+                let config = NetworkConfig { body, width: 6, blocks: 2, ..Default::default() };
+                let shape = Shape::new(config, Numbered(&game).dimensions(), has_policy).unwrap();
+                let device = burn::tensor::Device::flex();
+                let network = shape.build(&device, &mut random::stream(1, 0));
+                assert_eq!(network.weights().len(), shape.weight_count());
+                let given = network.outputs(Numbered(&game).show(&states), Padding::Full);
+                assert_eq!(given.len(), 4 * outputs);
+            }
         }
     }
 }

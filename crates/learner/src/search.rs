@@ -1,39 +1,43 @@
 //! PUCT tree search. Many trees grow in step, so that their leaves are evaluated as one batch.
 
-mod evaluation;
+mod prediction;
 mod tree;
 
-use chomp_rules::State;
+use std::hash::Hash;
+
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::{evaluation::Evaluation, tree::Tree};
+pub(crate) use self::{
+    prediction::Prediction,
+    tree::{Tree, best},
+};
 use crate::SearchConfig;
 
-/// Evaluations are kept from one search to the next, up to this many moves' worth.
+/// Predictions are kept from one search to the next, up to this many moves' worth.
 const MOST_MOVES_CACHED: usize = 4_000_000;
 
 /// About the most bytes that a search of so many trees holds.
 pub(crate) fn memory(config: &SearchConfig, trees: usize, most_moves: usize) -> f64 {
     let edges = trees as f64 * f64::from(config.simulations + 1) * most_moves as f64;
-    edges * Tree::BYTES_A_MOVE as f64 + (16 * MOST_MOVES_CACHED) as f64
+    edges * Tree::<u32>::BYTES_A_MOVE as f64 + (16 * MOST_MOVES_CACHED) as f64
 }
 
-pub(crate) struct Search<'a, F> {
+pub(crate) struct Search<'a, P, F> {
     config: &'a SearchConfig,
     evaluate: F,
-    cache: FxHashMap<State, Evaluation>,
+    cache: FxHashMap<P, Prediction<P>>,
     moves_cached: usize,
     /// How many states have been evaluated.
     pub asked: usize,
 }
 
-impl<'a, F: FnMut(&[State]) -> Vec<Evaluation>> Search<'a, F> {
+impl<'a, P: Copy + Ord + Hash, F: FnMut(&[P]) -> Vec<Prediction<P>>> Search<'a, P, F> {
     pub fn new(config: &'a SearchConfig, evaluate: F) -> Self {
         Self { config, evaluate, cache: FxHashMap::default(), moves_cached: 0, asked: 0 }
     }
 
     /// Grows a tree from each root. `prepare` may first alter the root's priors.
-    pub fn run(&mut self, roots: &[State], mut prepare: impl FnMut(&mut Tree)) -> Vec<Tree> {
+    pub fn run(&mut self, roots: &[P], mut prepare: impl FnMut(&mut Tree<P>)) -> Vec<Tree<P>> {
         if self.moves_cached > MOST_MOVES_CACHED {
             self.cache.clear();
             self.moves_cached = 0;
@@ -42,7 +46,7 @@ impl<'a, F: FnMut(&[State]) -> Vec<Evaluation>> Search<'a, F> {
         let mut trees: Vec<_> = roots.iter().map(|root| Tree::new(&self.cache[root])).collect();
         trees.iter_mut().for_each(&mut prepare);
         loop {
-            let grow = |tree: &mut Tree| tree.grow(self.config, |leaf| self.cache.get(&leaf));
+            let grow = |tree: &mut Tree<P>| tree.grow(self.config, |leaf| self.cache.get(&leaf));
             let leaves: Vec<_> = trees.iter_mut().filter_map(grow).collect();
             if leaves.is_empty() {
                 return trees;
@@ -51,21 +55,21 @@ impl<'a, F: FnMut(&[State]) -> Vec<Evaluation>> Search<'a, F> {
         }
     }
 
-    fn learn(&mut self, mut states: Vec<State>) {
+    fn learn(&mut self, mut states: Vec<P>) {
         states.retain(|state| !self.cache.contains_key(state));
         states.sort_unstable();
         states.dedup();
         self.asked += states.len();
-        for (&state, evaluation) in states.iter().zip((self.evaluate)(&states)) {
-            self.moves_cached += evaluation.children.len();
-            self.cache.insert(state, evaluation);
+        for (&state, prediction) in states.iter().zip((self.evaluate)(&states)) {
+            self.moves_cached += prediction.children.len();
+            self.cache.insert(state, prediction);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use chomp_rules::{Chomp, Game};
+    use chomp_rules::{Chomp, Game, State};
 
     use super::*;
 
@@ -83,14 +87,14 @@ mod tests {
     fn mistakes(board: &str, simulations: u32, logit: impl Fn(bool) -> f32) -> usize {
         let (game, is_lost) = solved(board);
         let evaluate = |states: &[State]| {
-            let evaluation = |&state: &State| {
+            let prediction = |&state: &State| {
                 // The policy loves every illegal move, and is indifferent to the legal ones.
                 let mut outputs = vec![50.0; 1 + game.move_count()];
                 game.each_move(state, |step, _| outputs[1 + game.move_index(step)] = 0.0);
                 outputs[0] = logit(is_lost[state.index()]);
-                Evaluation::from_heads(&game, state, &outputs)
+                Prediction::from_heads(&game, state, &outputs)
             };
-            states.iter().map(evaluation).collect()
+            states.iter().map(prediction).collect()
         };
         let config = SearchConfig { simulations, ..SearchConfig::default() };
         let won: Vec<_> = game.states().filter(|state| !is_lost[state.index()]).collect();

@@ -136,7 +136,7 @@ pub(crate) fn check_positions(
 ) -> Result<(), SolverError> {
     let positions = positions.min(1e300);
     let job = || format!("{job}, with {positions:.1e} positions or more,");
-    solver.check_memory(job(), positions * size_of::<Value>() as f64)?;
+    solver.budget().check(job(), positions * size_of::<Value>() as f64)?;
     if positions > MOST_POSITIONS {
         return Err(SolverError::PastLimit { job: job(), limit: "2^32 positions".to_owned() });
     }
@@ -187,6 +187,6 @@ impl Builder<'_> {
         if is_estimated && self.most_paths > MOST_POSITIONS {
             check_positions(self.solver, self.job, self.most_paths)?;
         }
-        self.solver.check_memory(self.job, (words * size_of::<u64>()) as f64)
+        self.solver.budget().check(self.job, (words * size_of::<u64>()) as f64)
     }
 }

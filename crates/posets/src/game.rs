@@ -9,7 +9,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use chomp_rules::{Game, State};
+use chomp_rules::{Game, GameId, State};
 use chomp_solver::{Solver, SolverError};
 use rustc_hash::FxHashMap;
 
@@ -96,7 +96,8 @@ impl PosetGame {
         if let Some(known) = self.0.outcomes.get() {
             return Ok(known.clone());
         }
-        let table = GrundyTable::new(&self.0.diagram, solver, &self.0.relative.job())?;
+        let values = crate::values::all(&self.0.diagram, solver, &self.0.relative.job())?;
+        let table = GrundyTable::new(values, GameId::of(self));
         Ok(self.0.outcomes.get_or_init(|| table).clone())
     }
 

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use chomp_rules::{Oracle, Outcome, State};
+use chomp_rules::{GameId, Oracle, Outcome, State};
 use chomp_solver::{Solver, SolverError, Watch};
 
 use crate::{
@@ -17,24 +17,39 @@ const POSITIONS_A_REPORT: usize = 1 << 12;
 
 /// The Grundy value of every position of a [`PosetGame`](crate::PosetGame).
 #[derive(Clone, Debug)]
-pub struct GrundyTable(Arc<Vec<Value>>);
+pub struct GrundyTable {
+    values: Arc<Vec<Value>>,
+    game: GameId,
+}
 
 impl Oracle for GrundyTable {
     fn outcome(&self, state: State) -> Outcome {
-        if self.0[state.index()] == 0 { Outcome::Loss } else { Outcome::Win }
+        if self.values[state.index()] == 0 { Outcome::Loss } else { Outcome::Win }
+    }
+
+    fn game(&self) -> Option<&GameId> {
+        Some(&self.game)
     }
 }
 
 impl GrundyTable {
-    pub(crate) fn new(diagram: &Diagram, solver: &Solver, job: &str) -> Result<Self, SolverError> {
-        let positions = diagram.positions();
-        let bytes = u64::from(positions) * size_of::<Value>() as u64;
-        let watch = solver.watch(job, positions.into(), bytes)?;
-        let values = Vec::with_capacity(positions as usize);
-        let mut walk = Walk { diagram, watch, values, children: Vec::new() };
-        walk.visit(diagram.start(), 0)?;
-        Ok(Self(Arc::new(walk.values)))
+    pub(crate) fn new(values: Vec<Value>, game: GameId) -> Self {
+        Self { values: Arc::new(values), game }
     }
+}
+
+pub(crate) fn all(
+    diagram: &Diagram,
+    solver: &Solver,
+    job: &str,
+) -> Result<Vec<Value>, SolverError> {
+    let positions = diagram.positions();
+    let bytes = u64::from(positions) * size_of::<Value>() as u64;
+    let watch = solver.watch(job, positions.into(), bytes)?;
+    let values = Vec::with_capacity(positions as usize);
+    let mut walk = Walk { diagram, watch, values, children: Vec::new() };
+    walk.visit(diagram.start(), 0)?;
+    Ok(walk.values)
 }
 
 /// The value that each first move leaves, in the order of the elements.
@@ -43,7 +58,7 @@ pub(crate) fn first_moves(
     solver: &Solver,
     job: &str,
 ) -> Result<Vec<Value>, SolverError> {
-    let GrundyTable(values) = GrundyTable::new(diagram, solver, job)?;
+    let values = all(diagram, solver, job)?;
     Ok(diagram.children(diagram.positions() - 1).map(|child| values[child as usize]).collect())
 }
 

@@ -1,4 +1,4 @@
-use crate::{Bite, Board, Game, Position, Rank, Ranking, State, features};
+use crate::{Bite, Board, Game, Outline, Position, Rank, Ranking, State, features};
 
 /// A position has a move for each cell, so a walk over a long thin board takes quadratic time.
 const MOST_CELLS: u64 = 5_000;
@@ -75,9 +75,7 @@ impl Game for Chomp {
     }
 
     fn misfit(&self, position: &Position) -> String {
-        let [own, asked] = [self.board, position.bounds()]
-            .map(|board| format!("{} rows and {} columns", board.rows, board.cols));
-        format!("the network's inputs cover {own}; {asked} do not fit")
+        features::misfit(self.board, position)
     }
 
     fn each_move(&self, state: State, mut visit: impl FnMut(Bite, State)) {
@@ -120,10 +118,16 @@ impl Game for Chomp {
     }
 
     fn write_grid(&self, state: State, cells: &mut [f32]) {
-        let rows = cells.chunks_mut(self.board.cols as usize);
-        for (row, length) in rows.zip(self.ranking.lengths(0, Self::rank(state))) {
-            row[..length as usize].fill(1.0);
-        }
+        features::write_grid(self.board, self.ranking.lengths(0, Self::rank(state)), cells);
+    }
+
+    fn bar(&self) -> Option<Board> {
+        Some(self.board)
+    }
+
+    fn outline(&self, state: State) -> Option<Outline> {
+        let lengths = self.ranking.lengths(0, Self::rank(state));
+        Outline::covers(self.board).then(|| Outline::from_rows(lengths))
     }
 
     fn feature_count(&self) -> usize {

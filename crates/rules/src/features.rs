@@ -1,6 +1,6 @@
 //! How a network sees a position. Checkpoints depend on this layout.
 
-use crate::Board;
+use crate::{Board, Position};
 
 pub(crate) fn count(board: Board) -> usize {
     let (rows, cols) = (board.rows as usize, board.cols as usize);
@@ -30,4 +30,39 @@ pub(crate) fn write(board: Board, row_lengths: impl Iterator<Item = u32>, featur
         side.windows(2).for_each(|pair| one_hot(pair[0] - pair[1], values));
     }
     one_hot(lengths[0] + rows - 1 - heights[0], rows + cols - 1);
+}
+
+pub(crate) fn write_grid(board: Board, row_lengths: impl Iterator<Item = u32>, cells: &mut [f32]) {
+    for (row, length) in cells.chunks_mut(board.cols as usize).zip(row_lengths) {
+        row[..length as usize].fill(1.0);
+    }
+}
+
+/// Why a network whose inputs cover a board cannot be asked about a position.
+pub fn misfit(board: Board, position: &Position) -> String {
+    let [own, asked] = [board, position.bounds()]
+        .map(|board| format!("{} rows and {} columns", board.rows, board.cols));
+    format!("the network's inputs cover {own}; {asked} do not fit")
+}
+
+/// Where each of a board's features is among those of a larger board.
+pub fn moved_features(from: Board, to: Board) -> Vec<usize> {
+    let [(rows, cols), (more_rows, more_cols)] =
+        [from, to].map(|board| (board.rows as usize, board.cols as usize));
+    // How many groups of a kind each board has, and how many values each of those.
+    let kinds = [
+        ([rows, more_rows], [cols + 1, more_cols + 1]),
+        ([rows - 1, more_rows - 1], [cols + 1, more_cols + 1]),
+        ([cols, more_cols], [rows + 1, more_rows + 1]),
+        ([cols - 1, more_cols - 1], [rows + 1, more_rows + 1]),
+    ];
+    let (mut places, mut first) = (Vec::new(), 0);
+    for ([groups, more_groups], [values, more_values]) in kinds {
+        for group in 0..groups {
+            places.extend((first + group * more_values..).take(values));
+        }
+        first += more_groups * more_values;
+    }
+    places.extend((first + more_rows - rows..).take(rows + cols - 1));
+    places
 }

@@ -1,11 +1,13 @@
-//! The traits that keep learners and solvers apart.
+//! A game whose positions are numbered, so that a table can hold something for each.
 
 use std::fmt::Display;
 
-use crate::Outcome;
+use serde::{Deserialize, Serialize};
+
+use crate::{Board, Oracle, Outcome, Outline};
 
 /// A position's number in its [`Game`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct State(pub u32);
 
 impl State {
@@ -80,6 +82,16 @@ pub trait Game: Sync {
         self.write_features(state, cells);
     }
 
+    /// The board, if the game is Chomp on a bar.
+    fn bar(&self) -> Option<Board> {
+        None
+    }
+
+    /// The outline of a state, if the game is Chomp on a bar that outlines cover.
+    fn outline(&self, _state: State) -> Option<Outline> {
+        None
+    }
+
     /// Every state, children before parents.
     fn states(&self) -> impl DoubleEndedIterator<Item = State> {
         (0..self.state_count()).map(State)
@@ -113,17 +125,5 @@ pub trait Game: Sync {
         let mut found = None;
         self.each_move(from, |step, child| found = found.or((child == to).then_some(step)));
         found
-    }
-}
-
-/// Knows the true outcome of every state of a [`Game`].
-pub trait Oracle: Sync {
-    /// The outcome for the player to move.
-    fn outcome(&self, state: State) -> Outcome;
-}
-
-impl<O: Oracle + ?Sized> Oracle for Box<O> {
-    fn outcome(&self, state: State) -> Outcome {
-        O::outcome(self, state)
     }
 }

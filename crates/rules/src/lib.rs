@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bar;
 mod batch;
 mod bite;
 mod board;
@@ -19,28 +20,38 @@ mod drawing;
 mod features;
 mod game;
 mod notation;
+mod oracle;
 mod outcome;
+mod outline;
 mod player;
 mod position;
 mod ranking;
+mod rules;
 mod text;
+mod written;
 
+pub use bar::Bar;
 pub use batch::{Batch, BatchError, read_batch};
 pub use bite::Bite;
 pub use board::{Board, MAX_SIDE};
 pub use chomp::{BoardTooLarge, Chomp};
 pub use coords::Coords;
 pub use drawing::Drawing;
-pub use game::{Game, Oracle, State};
+pub use game::{Game, State};
 pub use notation::{Fault, NotationError};
+pub use oracle::{ForeignOracle, GameId, Oracle};
 pub use outcome::{Outcome, Side};
-pub use player::{Player, PlayerError, Strategy};
+pub use outline::Outline;
+pub use player::{Checked, Player, PlayerError, Strategy};
 pub use position::{IllegalBite, Position};
 pub use ranking::{Rank, Ranking, TooManyPositions};
+pub use rules::{Numbered, Rules};
 pub use text::{TextError, read_text};
+pub use written::{Written, WrittenGame};
 // For the lab's other crates, and under no promise.
 #[doc(hidden)]
 pub use {
+    features::{misfit, moved_features},
     notation::TIMES,
     text::{excerpt, is_comment},
 };

@@ -1,6 +1,9 @@
 //! What chooses moves, and all of its choices together.
 
-use std::{error::Error, ops::Index};
+use std::{
+    error::Error,
+    ops::{Deref, Index},
+};
 
 use crate::{Game, Outcome, State};
 
@@ -19,6 +22,23 @@ pub enum PlayerError {
         /// What it chose.
         chosen: String,
     },
+    /// The player gave more or fewer answers than it was asked for.
+    #[error("the player gave {given} {answers} for {asked} positions")]
+    Miscounted {
+        /// What it was asked for: moves or expected outcomes.
+        answers: &'static str,
+        /// The number of positions.
+        asked: usize,
+        /// The number of answers.
+        given: usize,
+    },
+}
+
+const MOVES: &str = "moves";
+const OUTCOMES: &str = "expected outcomes";
+
+fn count(answers: &'static str, asked: usize, given: usize) -> Result<(), PlayerError> {
+    if given == asked { Ok(()) } else { Err(PlayerError::Miscounted { answers, asked, given }) }
 }
 
 /// The state that a player moves to from each state of a game: `None` where there is no move.
@@ -35,6 +55,26 @@ impl From<Vec<Option<State>>> for Strategy {
 }
 
 impl Strategy {
+    /// Asks a player about every state of a game, a batch at a time.
+    pub fn ask<G: Game>(player: &(impl Player<G> + ?Sized), game: &G) -> Result<Self, PlayerError> {
+        const BATCH: usize = 4096;
+        let mut replies = Vec::with_capacity(game.state_count() as usize);
+        let mut expected = Some(Vec::new());
+        while replies.len() < game.state_count() as usize {
+            let states = (replies.len() as u32..game.state_count()).take(BATCH).map(State);
+            let positions: Vec<_> = states.clone().map(|state| game.position(state)).collect();
+            let choices = Checked(player).choose(&positions)?;
+            expected = expected.zip(Checked(player).expect(&positions)?).map(|(mut all, more)| {
+                all.extend(more);
+                all
+            });
+            for (state, chosen) in states.zip(choices) {
+                replies.push(follow(game, state, chosen)?);
+            }
+        }
+        Ok(Self { replies, expected })
+    }
+
     /// Adds the outcome that the player expects of each state, if it has an opinion.
     pub fn expecting(self, expected: Option<Vec<Outcome>>) -> Self {
         Self { expected, ..self }
@@ -42,7 +82,29 @@ impl Strategy {
 
     /// The outcome that the player expects of a state, if it has an opinion.
     pub fn expected(&self, state: State) -> Option<Outcome> {
-        Some(self.expected.as_ref()?[state.index()])
+        self.expected.as_ref()?.get(state.index()).copied()
+    }
+
+    /// The state that the player moves to, if it has a reply there.
+    pub fn reply(&self, state: State) -> Option<State> {
+        *self.replies.get(state.index())?
+    }
+
+    /// Checks that it answers each of a game's states, and no others.
+    pub fn check_length(&self, game: &impl Game) -> Result<(), PlayerError> {
+        let states = game.state_count() as usize;
+        count(MOVES, states, self.replies.len())?;
+        count(OUTCOMES, states, self.expected.as_ref().map_or(states, Vec::len))
+    }
+
+    /// The error for a reply that is none of its state's children.
+    pub fn illegal_at(&self, game: &impl Game, state: State) -> PlayerError {
+        let chosen = match self.reply(state) {
+            None => "nothing".to_owned(),
+            Some(reply) if reply.0 >= game.state_count() => format!("state number {}", reply.0),
+            Some(reply) => format!("to leave {}", game.position(reply)),
+        };
+        PlayerError::Illegal { position: game.position(state).to_string(), chosen }
     }
 }
 
@@ -66,23 +128,29 @@ pub trait Player<G: Game> {
 
     /// The player's choice everywhere. Override it only to give the same answer faster.
     fn strategy(&self, game: &G) -> Result<Strategy, PlayerError> {
-        const BATCH: usize = 4096;
-        let mut replies = Vec::with_capacity(game.state_count() as usize);
-        let mut expected = Some(Vec::new());
-        while replies.len() < game.state_count() as usize {
-            let states = (replies.len() as u32..game.state_count()).take(BATCH).map(State);
-            let positions: Vec<_> = states.clone().map(|state| game.position(state)).collect();
-            let choices = self.choose(&positions)?;
-            assert_eq!(choices.len(), positions.len(), "a player makes one move a position");
-            expected = expected.zip(self.expect(&positions)?).map(|(mut all, more)| {
-                all.extend(more);
-                all
-            });
-            for (state, chosen) in states.zip(choices) {
-                replies.push(follow(game, state, chosen)?);
-            }
-        }
-        Ok(Strategy { replies, expected })
+        Strategy::ask(self, game)
+    }
+}
+
+/// A player, behind any pointer, whose answers are counted so that each position has one.
+#[derive(Debug)]
+pub struct Checked<P>(pub P);
+
+impl<G: Game, P: Deref<Target: Player<G>>> Player<G> for Checked<P> {
+    fn choose(&self, positions: &[G::Position]) -> Result<Vec<Option<G::Move>>, PlayerError> {
+        let moves = self.0.choose(positions)?;
+        count(MOVES, positions.len(), moves.len()).map(|()| moves)
+    }
+
+    fn expect(&self, positions: &[G::Position]) -> Result<Option<Vec<Outcome>>, PlayerError> {
+        let outcomes = self.0.expect(positions)?;
+        let given = outcomes.as_ref().map_or(positions.len(), Vec::len);
+        count(OUTCOMES, positions.len(), given).map(|()| outcomes)
+    }
+
+    fn strategy(&self, game: &G) -> Result<Strategy, PlayerError> {
+        let strategy = self.0.strategy(game)?;
+        strategy.check_length(game).map(|()| strategy)
     }
 }
 

@@ -11,7 +11,9 @@
 //! ```
 
 mod bit_set;
+mod budget;
 mod census;
+mod compat;
 mod error;
 mod groups;
 mod grundy;
@@ -29,6 +31,7 @@ mod tablebase;
 mod theorems;
 mod three_rows;
 
+pub use budget::MemoryBudget;
 pub use census::Census;
 pub use error::SolverError;
 pub use grundy::Grundy;

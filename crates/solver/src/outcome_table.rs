@@ -1,4 +1,4 @@
-use chomp_rules::{Chomp, Game, Oracle, Outcome, Position, State};
+use chomp_rules::{Chomp, Game, GameId, Oracle, Outcome, Position, State};
 
 use crate::{
     Solver, SolverError,
@@ -10,11 +10,16 @@ use crate::{
 #[derive(Debug)]
 pub struct OutcomeTable {
     lost: BitSet,
+    game: GameId,
 }
 
 impl Oracle for OutcomeTable {
     fn outcome(&self, state: State) -> Outcome {
         if self.lost.contains(state.0.into()) { Outcome::Loss } else { Outcome::Win }
+    }
+
+    fn game(&self) -> Option<&GameId> {
+        Some(&self.game)
     }
 }
 
@@ -29,7 +34,7 @@ impl Solver {
             let is_lost =
                 |&state: &State| table.outcome(&game.position(state)) == Some(Outcome::Loss);
             game.states().filter(is_lost).for_each(|state| lost.insert(state.0.into()));
-            return Ok(OutcomeTable { lost });
+            return Ok(OutcomeTable { lost, game: GameId::of(game) });
         }
         let ranking = self.ranking(&laid_flat(&board))?;
         self.sieve(&ranking, bytes, |stretch| {
@@ -38,6 +43,6 @@ impl Solver {
                 lost.insert(game.state(&position).expect("the sieve stays on the board").0.into());
             }
         })?;
-        Ok(OutcomeTable { lost })
+        Ok(OutcomeTable { lost, game: GameId::of(game) })
     }
 }

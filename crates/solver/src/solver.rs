@@ -1,9 +1,9 @@
-use std::{fmt::Display, num::NonZeroUsize, sync::Arc, thread};
+use std::{num::NonZeroUsize, sync::Arc, thread};
 
 use chomp_rules::{Board, Coords, Position, Ranking};
 
 use crate::{
-    Instructions, Job, Monitor, SolverError, Tablebase,
+    Instructions, Job, MemoryBudget, Monitor, SolverError, Tablebase,
     monitor::Watch,
     sieve::{self, Sieve, Stretch},
     three_rows::ThreeRows,
@@ -13,7 +13,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Solver {
     threads: NonZeroUsize,
-    pub(crate) memory: u64,
+    budget: MemoryBudget,
     instructions: Instructions,
     monitor: Option<Arc<dyn Monitor>>,
     table: Option<Arc<Tablebase>>,
@@ -25,7 +25,7 @@ impl Default for Solver {
         let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         Self {
             threads,
-            memory: 4_000_000_000,
+            budget: MemoryBudget(4_000_000_000),
             instructions: Instructions::Best,
             monitor: None,
             table: None,
@@ -41,7 +41,7 @@ impl Solver {
 
     /// Sets the memory limit, in bytes. A job that needs more is refused before it starts.
     pub fn with_memory(self, memory: u64) -> Self {
-        Self { memory, ..self }
+        Self { budget: MemoryBudget(memory), ..self }
     }
 
     /// Limits the vector instructions.
@@ -68,22 +68,15 @@ impl Solver {
         self.table().filter(|table| table.covers(position.bounds()))
     }
 
-    /// Refuses a job that needs more bytes than the limit.
-    pub fn check_memory(&self, job: impl Display, needed: f64) -> Result<(), SolverError> {
-        if needed > self.memory as f64 {
-            return Err(SolverError::OutOfMemory {
-                job: job.to_string(),
-                needed,
-                limit: self.memory,
-            });
-        }
-        Ok(())
+    /// The memory limit, for other jobs to keep to as well.
+    pub fn budget(&self) -> MemoryBudget {
+        self.budget
     }
 
     /// Begins a job of another crate's, under this solver's memory limit and its monitor.
     #[doc(hidden)]
     pub fn watch(&self, name: &str, steps: u64, bytes: u64) -> Result<Watch<'_>, SolverError> {
-        self.check_memory(name, bytes as f64)?;
+        self.budget.check(name, bytes as f64)?;
         Ok(self.begin(&Job { name: name.to_owned(), steps, bytes }))
     }
 
@@ -99,8 +92,8 @@ impl Solver {
         if outline.bounds().rows() > sieve::MOST_ROWS {
             return Err(past(format!("{} cells on a position's shorter side", sieve::MOST_ROWS)));
         }
-        self.check_memory(&name, outline.corners().iter().map(least_bytes).fold(0.0, f64::max))?;
-        self.check_memory(&name, ranking_bytes(outline) as f64)?;
+        self.budget.check(&name, outline.corners().iter().map(least_bytes).fold(0.0, f64::max))?;
+        self.budget.check(&name, ranking_bytes(outline) as f64)?;
         Ranking::new(outline).map_err(|_| past("2^62 shapes inside a position".to_owned()))
     }
 
@@ -112,7 +105,7 @@ impl Solver {
     ) -> Result<(Sieve<'a>, Job), SolverError> {
         let beside = beside.saturating_add(ranking_bytes(ranking.outline()));
         let sieve = Sieve::new(ranking, self.instructions.level(), self.threads.get());
-        let bytes = sieve.memory(self.memory.saturating_sub(beside)).saturating_add(beside);
+        let bytes = sieve.memory(self.budget.0.saturating_sub(beside)).saturating_add(beside);
         let job = self.job(ranking.outline(), ranking.positions() + 1, bytes)?;
         Ok((sieve, job))
     }
@@ -124,7 +117,7 @@ impl Solver {
         bytes: u64,
     ) -> Result<Job, SolverError> {
         let name = job_name(outline);
-        self.check_memory(&name, bytes as f64)?;
+        self.budget.check(&name, bytes as f64)?;
         Ok(Job { name, steps, bytes })
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use chomp_angel::{Cell, Drawing, Ending, Game, Path};
 use serde::Serialize;
 
-use crate::{output::Output, progress::note};
+use crate::{render::output::Output, render::progress::note};
 
 #[derive(Serialize)]
 struct Turn {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use chomp_angel::{Cell, Drawing, Game, IllegalMove, Path};
 use serde_json::json;
 
-use crate::{input, progress::note};
+use crate::{input, render::progress::note};
 
 const LONGEST_LINE: usize = 1_000;
 const BYTE_ORDER_MARK: char = '\u{feff}';

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::NUMBERING;
 use crate::{
     duel::{self, Duel},
-    output::Output,
+    render::output::Output,
 };
 
 const LONGEST_ROW_DRAWN: u64 = 20;

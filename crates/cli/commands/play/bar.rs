@@ -10,9 +10,9 @@ use chomp_solver::Solver;
 use crate::{
     commands::replay::write_verdicts,
     duel::{self, Duel},
-    output::{Output, bite_words},
-    scores::marked_name,
-    verdicts,
+    render::output::{Output, bite_words},
+    render::scores::marked_name,
+    render::verdicts,
 };
 
 struct Bar<'a> {

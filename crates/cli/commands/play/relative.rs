@@ -11,9 +11,9 @@ use chomp_solver::{Solver, Verdict};
 use crate::{
     commands::relatives::rules,
     duel::{self, Duel},
-    output::{Output, either},
-    scores::marked_name,
-    verdicts::{self, Judged},
+    render::output::{Output, either},
+    render::scores::marked_name,
+    render::verdicts::{self, Judged},
 };
 
 struct Table<'a> {

@@ -10,7 +10,7 @@ use super::{
     affine::{Affine, J, K, N},
     family::{Family, Run},
     habits::Habits,
-    trial::side,
+    verification::side,
 };
 
 const LEAST_SEEN: usize = 3;

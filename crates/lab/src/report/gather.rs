@@ -7,8 +7,8 @@ use std::{
 
 use crate::{
     LabError, RunConfig, files,
-    run::{RunFolder, TimedMetrics},
-    supervision_mark, sweep,
+    run::{RunFolder, SWEEP_MANIFEST, TimedMetrics},
+    supervision_mark,
 };
 
 pub(super) struct Source {
@@ -24,7 +24,7 @@ pub(super) struct Group {
 
 /// A run, or those runs of a sweep that have a checkpoint.
 fn runs_in(path: &Path) -> Result<Vec<RunFolder>, LabError> {
-    if !path.join(sweep::MANIFEST).exists() {
+    if !path.join(SWEEP_MANIFEST).exists() {
         return Ok(vec![RunFolder::open(path)?]);
     }
     let entries = fs::read_dir(path).map_err(|cause| files::unusable(path, cause))?;

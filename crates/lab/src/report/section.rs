@@ -1,11 +1,11 @@
 //! What a report says of one group's first run.
 
-use chomp_judge::{Discovery, FamilyStatus, Judge, Rule, Score};
-use chomp_rules::{Bite, Board, Coords, Game, Strategy};
+use chomp_judge::{Discovery, FamilyStatus, Rule, Score};
+use chomp_rules::{Bite, Board, Chomp, Coords};
 use serde::Serialize;
 
 use super::gather::{Group, Source};
-use crate::{AnyBoard, AnyGame, AnyPosition, Entrant, Lab, LabError, PlayerOptions};
+use crate::{AnyBoard, Entrant, Lab, LabError, PlayerOptions, games::with_board};
 
 #[derive(Serialize)]
 pub(super) struct Section {
@@ -17,7 +17,7 @@ pub(super) struct Section {
     wrong: u64,
     won: u64,
     certified: usize,
-    starts: usize,
+    starts: u64,
     mistakes: Vec<Mistake>,
     /// These two are of Chomp alone.
     grid: Option<Grid>,
@@ -56,33 +56,35 @@ impl Lab {
     pub(super) fn section(&self, group: &Group) -> Result<Section, LabError> {
         let Source { folder, config, .. } = &group.runs[0];
         let entrant = self.entrant(&folder.latest_checkpoint()?, &PlayerOptions::default())?;
-        let game = self.game_to_score(&config.board, 1)?;
-        let (strategy, truth) = (entrant.strategy(&game)?, game.outcomes(&self.solver)?);
-        let judge = Judge::new(&game, &truth);
-        let score = judge.score(&strategy);
-        let (grid, rules) = match config.board {
-            AnyBoard::Chomp(bar) => {
-                (Some(self.grid(bar, &game, &strategy, &score)?), Some(self.rules(bar, &entrant)?))
+        let board = self.board_to_score(&config.board);
+        let card =
+            with_board!(&board, &self.solver, |own| self.solve(own, 1)?.scorecard(&entrant, 0))?;
+        let (grid, rules) = match (&board, card.score()) {
+            (&AnyBoard::Chomp(bar), Some(score)) => {
+                (Some(self.grid(bar, &entrant, score)?), Some(self.rules(bar, &entrant)?))
             }
-            AnyBoard::Relative(_) => (None, None),
+            _ => (None, None),
         };
-        let coords = Coords::Standard;
-        let mistakes = score.mistakes.iter().map(|mistake| Mistake {
-            position: mistake.position.to_string(),
-            bite: mistake.position.write_move(mistake.played, coords),
-            winning: mistake.position.write_moves(&mistake.winning, coords),
-            drawing: mistake.position.drawing(&mistake.winning, coords),
+        let findings = card.findings(Coords::Standard).expect("the board was walked");
+        let mistakes = findings.mistakes.into_iter().map(|own| Mistake {
+            position: own.place,
+            bite: own.played,
+            winning: own.winning,
+            drawing: own.picture,
         });
-        let by_cells = judge.profile(&strategy, |_| None).by_cells.into_iter();
+        let (accuracy, by_cells) = (card.profile.accuracy, card.profile.by_cells.into_iter());
         Ok(Section {
             name: group.name.clone(),
             seeds: group.runs.iter().map(|run| run.config.seed).collect(),
             shown: folder.path().display().to_string(),
-            board: config.board.to_string(),
-            wrong: score.won - score.correct,
-            won: score.won,
-            certified: score.certified_starts(),
-            starts: score.starts.len(),
+            board: match board == config.board {
+                true => board.to_string(),
+                false => format!("{board}, the part of {} that could be scored", config.board),
+            },
+            wrong: accuracy.total - accuracy.correct,
+            won: accuracy.total,
+            certified: findings.certified_starts,
+            starts: card.openings.total,
             mistakes: mistakes.collect(),
             grid,
             rules,
@@ -95,15 +97,14 @@ impl Lab {
     fn grid(
         &self,
         bar: Board,
-        game: &AnyGame,
-        strategy: &Strategy,
-        score: &Score<AnyGame>,
+        entrant: &Entrant<'_>,
+        score: &Score<Chomp>,
     ) -> Result<Grid, LabError> {
-        let mut starts = score.starts.iter();
-        let mut cells = self.solver.openings(bar)?.into_iter().map(|opening| {
-            let state = game.state(&AnyPosition::Chomp(opening.board.into()))?;
-            let bite = game.move_between(state, strategy[state]?)?.to_string();
-            let start = starts.next()?;
+        let openings = self.solver.openings(bar)?;
+        let rectangles: Vec<_> = openings.iter().map(|opening| opening.board.into()).collect();
+        let (bites, mut starts) = (entrant.on_chomp()?.choose(&rectangles)?, score.starts.iter());
+        let mut cells = openings.iter().zip(bites).map(|(opening, bite)| {
+            let (bite, start) = (bite?.to_string(), starts.next()?);
             Some(Rectangle {
                 bite,
                 winning: opening.winning_bites.iter().map(Bite::to_string).collect(),

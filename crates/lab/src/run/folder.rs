@@ -14,7 +14,6 @@ use serde_json::Value;
 use crate::{
     ConfigFile, LabError, RunConfig,
     files::{self, PARTIAL},
-    sweep,
 };
 
 const FORMAT: u32 = 1;
@@ -22,6 +21,9 @@ const MANIFEST: &str = "run.json";
 const CONFIG: &str = "config.toml";
 const EARLIER_CONFIG: &str = "config-until-";
 const LOCK: &str = "lock";
+pub(super) const METRICS: &str = "metrics.jsonl";
+/// A folder with this file is no run, but holds some.
+pub(crate) const SWEEP_MANIFEST: &str = "sweep.json";
 
 #[derive(Serialize)]
 struct Manifest {
@@ -126,7 +128,7 @@ impl RunFolder {
             Err(cause) if cause.kind() == ErrorKind::NotFound && run.is_half_made() => {
                 run.save_manifest().map(|()| run)
             }
-            Err(_) if path.join(sweep::MANIFEST).exists() => {
+            Err(_) if path.join(SWEEP_MANIFEST).exists() => {
                 Err(run.unusable("it is a sweep; name a run inside it, or sweep again to go on"))
             }
             Err(cause) => Err(run.unusable(format!("{MANIFEST}: {cause}"))),
@@ -135,7 +137,7 @@ impl RunFolder {
 
     fn is_half_made(&self) -> bool {
         let has = |name| self.path.join(name).is_file();
-        has(LOCK) && has(CONFIG) && !has(super::metrics::LINES)
+        has(LOCK) && has(CONFIG) && !has(METRICS)
     }
 
     /// The system drops the lock with the file, however its process ends.
@@ -179,7 +181,8 @@ impl RunFolder {
     /// The score is the last thing that a run writes, so a run that has one is finished.
     pub fn score_after(&self, iterations: u32) -> Option<Value> {
         let score: Value = files::read_json(&self.score_path()).ok()?;
-        (score["iterations"] == iterations).then_some(score)
+        let planned = score.get("planned_iterations").unwrap_or(&score["iterations"]);
+        (*planned == iterations).then_some(score)
     }
 
     pub fn save_earlier_config(&self, until: u32, config: &RunConfig) -> Result<(), LabError> {
@@ -190,11 +193,6 @@ impl RunFolder {
     pub fn has_earlier_config(&self) -> bool {
         let mut entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
         entries.any(|entry| entry.file_name().to_string_lossy().starts_with(EARLIER_CONFIG))
-    }
-
-    pub fn remove_results(&self) -> Result<(), LabError> {
-        files::remove(&self.score_path())?;
-        files::remove(&self.curve_path())
     }
 
     fn entries(&self, series: Series) -> Result<Vec<PathBuf>, LabError> {
@@ -226,11 +224,15 @@ impl RunFolder {
         latest.map(|(_, path)| path).ok_or_else(|| self.unusable("it has no checkpoint yet"))
     }
 
-    pub fn save(&self, series: Series, iteration: u32, bytes: &[u8]) -> Result<(), LabError> {
+    pub fn file(&self, series: Series, iteration: u32) -> PathBuf {
         let (folder, extension) = series.folder_and_extension();
-        let folder = self.path.join(folder);
+        self.path.join(folder).join(format!("{iteration:06}.{extension}"))
+    }
+
+    pub fn save(&self, series: Series, iteration: u32, bytes: &[u8]) -> Result<(), LabError> {
+        let folder = self.path.join(series.folder_and_extension().0);
         fs::create_dir_all(&folder).map_err(files::unwritable(&folder))?;
-        files::write(&folder.join(format!("{iteration:06}.{extension}")), bytes)
+        files::write(&self.file(series, iteration), bytes)
     }
 
     /// Removes the files of all other iterations, and any that were left half written.

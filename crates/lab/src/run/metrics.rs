@@ -1,4 +1,4 @@
-//! A run's metrics, as JSON lines and as TensorBoard events.
+//! A run's metrics and scores, as JSON lines and as TensorBoard events.
 
 use std::{
     fs::File,
@@ -11,10 +11,9 @@ use chomp_learner::Metrics;
 use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 
-use super::{RunFolder, events};
+use super::{CurvePoint, RunFolder, events, folder::METRICS};
 use crate::{LabError, files};
 
-pub(super) const LINES: &str = "metrics.jsonl";
 const EVENTS: &str = "events.out.tfevents.chomp";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,7 +28,7 @@ pub(crate) struct TimedMetrics {
 
 impl TimedMetrics {
     pub fn read_all(folder: &RunFolder) -> Result<Vec<Self>, LabError> {
-        files::read_json_lines(&folder.path().join(LINES))
+        files::read_json_lines(&folder.path().join(METRICS))
     }
 
     fn event(&self) -> Vec<u8> {
@@ -50,56 +49,106 @@ fn unix_time() -> f64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
 }
 
+fn score_event(point: &CurvePoint, unix_time: f64) -> Vec<u8> {
+    let scalars = [
+        ("accuracy", point.accuracy as f32),
+        ("certified_rectangles", point.certified_rectangles as f32),
+    ];
+    events::scalars(unix_time, point.iteration, scalars.into_iter())
+}
+
+/// A file that has been begun afresh, and now grows.
+struct Appended {
+    path: PathBuf,
+    file: File,
+}
+
+impl Appended {
+    fn new(path: PathBuf, bytes: impl Iterator<Item = u8>) -> Result<Self, LabError> {
+        files::write(&path, &bytes.collect::<Vec<_>>())?;
+        let file = File::options().append(true).open(&path).map_err(files::unwritable(&path))?;
+        Ok(Self { path, file })
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> Result<(), LabError> {
+        self.file.write_all(bytes).map_err(files::unwritable(&self.path))
+    }
+}
+
 pub(crate) struct MetricsLog {
-    /// The lines, and the events.
-    files: [(PathBuf, File); 2],
+    lines: Appended,
+    events: Appended,
+    curve: Option<Appended>,
+    /// When the clocks were last started, and the wall and CPU seconds of training before that.
     began: (Instant, ProcessTime),
-    /// The wall and CPU seconds of earlier processes.
     earlier: (f64, f64),
 }
 
 impl MetricsLog {
-    /// Keeps the metrics of the iterations that are `done`, and drops any later ones.
-    pub fn open(folder: &RunFolder, done: u32) -> Result<Self, LabError> {
-        let mut kept = TimedMetrics::read_all(folder)?;
+    /// Keeps the metrics and scores of the iterations that are `done`, and drops any later ones.
+    pub fn open(folder: &RunFolder, done: u32, has_curve: bool) -> Result<Self, LabError> {
+        let (mut kept, mut points) =
+            (TimedMetrics::read_all(folder)?, CurvePoint::read_all(folder)?);
         kept.retain(|line| line.metrics.iteration <= done);
-        let start = |name, bytes: Vec<u8>| {
-            let path = folder.path().join(name);
-            files::write(&path, &bytes)?;
-            let file =
-                File::options().append(true).open(&path).map_err(files::unwritable(&path))?;
-            Ok::<_, LabError>((path, file))
-        };
+        points.retain(|point| point.iteration <= done);
         let mut events = events::header(kept.first().map_or_else(unix_time, |line| line.unix_time));
-        events.extend(kept.iter().flat_map(TimedMetrics::event));
+        for line in &kept {
+            events.extend(line.event());
+            if let Ok(index) =
+                points.binary_search_by_key(&line.metrics.iteration, |own| own.iteration)
+            {
+                events.extend(score_event(&points[index], line.unix_time));
+            }
+        }
+        let curve = (has_curve || folder.curve_path().exists())
+            .then(|| Appended::new(folder.curve_path(), points.iter().flat_map(files::json_line)));
         Ok(Self {
-            files: [
-                start(LINES, kept.iter().flat_map(files::json_line).collect())?,
-                start(EVENTS, events)?,
-            ],
+            lines: Appended::new(
+                folder.path().join(METRICS),
+                kept.iter().flat_map(files::json_line),
+            )?,
+            events: Appended::new(folder.path().join(EVENTS), events.into_iter())?,
+            curve: curve.transpose()?,
             began: (Instant::now(), ProcessTime::now()),
             earlier: kept.last().map_or((0.0, 0.0), |line| (line.seconds, line.cpu_seconds)),
         })
     }
 
-    pub fn append(&mut self, metrics: &Metrics) -> Result<(), LabError> {
-        let line = TimedMetrics {
-            metrics: metrics.clone(),
-            seconds: self.earlier.0 + self.began.0.elapsed().as_secs_f64(),
-            cpu_seconds: self.earlier.1 + self.began.1.elapsed().as_secs_f64(),
-            unix_time: unix_time(),
-        };
-        for ((path, file), bytes) in
-            self.files.iter_mut().zip([files::json_line(&line), line.event()])
-        {
-            file.write_all(&bytes).map_err(files::unwritable(path))?;
-        }
-        Ok(())
+    pub fn earlier_seconds(&self) -> f64 {
+        self.earlier.0
     }
 
-    /// The lines must reach the disk before a state that follows them. The events are rebuilt.
+    fn clocks(&self) -> (f64, f64) {
+        let (wall, cpu) = (self.began.0.elapsed(), self.began.1.elapsed());
+        (self.earlier.0 + wall.as_secs_f64(), self.earlier.1 + cpu.as_secs_f64())
+    }
+
+    pub fn append(&mut self, metrics: &Metrics) -> Result<TimedMetrics, LabError> {
+        let (seconds, cpu_seconds) = self.clocks();
+        let line =
+            TimedMetrics { metrics: metrics.clone(), seconds, cpu_seconds, unix_time: unix_time() };
+        self.lines.append(&files::json_line(&line))?;
+        self.events.append(&line.event())?;
+        Ok(line)
+    }
+
+    /// Logs a checkpoint's scores. The clocks stand still meanwhile, since scoring is not training.
+    pub fn append_score(
+        &mut self,
+        score: impl FnOnce() -> Result<Option<CurvePoint>, LabError>,
+    ) -> Result<Option<CurvePoint>, LabError> {
+        self.earlier = self.clocks();
+        let point = score()?;
+        if let Some((point, curve)) = point.as_ref().zip(self.curve.as_mut()) {
+            curve.append(&files::json_line(point))?;
+            self.events.append(&score_event(point, unix_time()))?;
+        }
+        self.began = (Instant::now(), ProcessTime::now());
+        Ok(point)
+    }
+
+    /// The lines must reach the disk before a state that follows them. The rest can be rebuilt.
     pub fn sync(&self) -> Result<(), LabError> {
-        let [(path, lines), _] = &self.files;
-        lines.sync_data().map_err(files::unwritable(path))
+        self.lines.file.sync_data().map_err(files::unwritable(&self.lines.path))
     }
 }

@@ -7,7 +7,7 @@ use toml::Value;
 use super::slurm::SlurmConfig;
 use crate::{
     ConfigError, ConfigFile, RunConfig,
-    settings::{Settings, bad_key},
+    config::settings::{Settings, bad_key},
 };
 
 const MOST_RUNS: usize = 10_000;
@@ -43,7 +43,7 @@ impl Planned {
 impl SweepConfig {
     /// Reads a file, and applies overrides to all of its variants.
     pub fn read(file: &ConfigFile, overrides: &[String]) -> Result<Self, ConfigError> {
-        let mut table = file.table()?;
+        let mut table = file.table(&RunConfig::keys())?;
         let key = table.keys().find(|key| key.eq_ignore_ascii_case("variants")).cloned();
         let variants = match key.and_then(|key| table.remove(&key)) {
             Some(Value::Table(variants)) if !variants.is_empty() => variants.into_iter().collect(),

@@ -13,8 +13,9 @@ use serde::Deserialize;
 
 use super::{Job, LOG, Sweep, local::wait_a_moment};
 use crate::{
-    ConfigError, LabError, files,
-    settings::{Settings, bad_key},
+    ConfigError, LabError,
+    config::settings::{Settings, bad_key},
+    files,
 };
 
 const SCRIPT: &str = "slurm.sh";

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{LOG, Sweep, expand::Planned};
-use crate::{LabError, files, record::CurvePoint, run::RunFolder};
+use crate::{CurvePoint, LabError, files, run::RunFolder};
 
 /// Each measure's name, and where a run's score has it.
 const MEASURES: [(&str, &str); 12] = [
@@ -167,7 +167,7 @@ impl Sweep {
 
     fn curve<'a>(&self, run: &'a Planned) -> impl Iterator<Item = (&'a Planned, Vec<String>)> {
         let folder = RunFolder::open(&self.folder_of(run));
-        let points = folder.and_then(|folder| files::read_json_lines(&folder.curve_path()));
+        let points = folder.and_then(|folder| CurvePoint::read_all(&folder));
         points.into_iter().flatten().map(move |point: CurvePoint| {
             let CurvePoint {
                 iteration,
@@ -176,6 +176,7 @@ impl Sweep {
                 visited_share,
                 accuracy,
                 certified_rectangles,
+                ..
             } = point;
             let numbers = [
                 iteration.into(),

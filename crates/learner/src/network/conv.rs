@@ -1,22 +1,32 @@
+//! A residual network of convolutions over the game's grid.
+
 use burn::{
     module::Module,
-    nn::conv::Conv2d,
-    tensor::{Tensor, activation::relu},
+    nn::{Linear, conv::Conv2d},
+    tensor::{Device, Tensor, activation::relu},
 };
-use rand::Rng;
+use chomp_rules::Board;
 
-use super::{Layers, Shape};
+use super::{
+    Layout, Network, Positions, Shape,
+    architecture::Architecture,
+    tensors::{Forward, Layers, TensorNetwork, footprint},
+    transfer::moved_cells,
+};
+use crate::random::Stream;
 
 const SIDE: usize = 3;
 /// The channels that are left for the output layer, as in AlphaZero's heads.
 const HEAD_CHANNELS: usize = 4;
 
-/// A residual network of convolutions over the game's grid.
+pub(super) struct Conv;
+
 #[derive(Module, Debug)]
-pub(super) struct Conv {
+struct Model {
     input: Conv2d,
     blocks: Vec<Block>,
     head: Conv2d,
+    output: Linear,
     #[module(skip)]
     grid: [usize; 2],
 }
@@ -27,30 +37,63 @@ struct Block {
     second: Conv2d,
 }
 
-impl Conv {
-    pub fn new(shape: &Shape, layers: &mut Layers<'_, impl Rng>) -> Self {
+impl Architecture for Conv {
+    fn layouts(&self, shape: &Shape) -> Vec<Layout> {
+        let conv = |name: &str, inputs, outputs, side| {
+            [
+                Layout::new(format!("body.conv.{name}.weight"), &[outputs, inputs, side, side]),
+                Layout::new(format!("body.conv.{name}.bias"), &[outputs]),
+            ]
+        };
         let width = shape.config.width;
+        let mut layers = vec![conv("input", 2, width, SIDE)];
+        for block in 0..shape.config.blocks {
+            let name = |layer| format!("blocks.{block}.{layer}");
+            layers.extend(["first", "second"].map(|own| conv(&name(own), width, width, SIDE)));
+        }
+        layers.push(conv("head", width, HEAD_CHANNELS, 1));
+        layers.push(Layout::linear(
+            "output",
+            HEAD_CHANNELS * Model::input_count(shape),
+            shape.outputs,
+        ));
+        layers.concat()
+    }
+
+    fn build(&self, shape: &Shape, device: &Device, rng: &mut Stream) -> Box<dyn Network> {
+        let (width, mut layers) = (shape.config.width, Layers { device, rng });
         let input = layers.conv(2, width, SIDE);
         let block = |_| Block {
             first: layers.conv(width, width, SIDE),
             second: layers.conv(width, width, SIDE),
         };
         let blocks = (0..shape.config.blocks).map(block).collect();
-        Self { input, blocks, head: layers.conv(width, HEAD_CHANNELS, 1), grid: shape.grid }
+        let head = layers.conv(width, HEAD_CHANNELS, 1);
+        let output = layers.linear(HEAD_CHANNELS * Model::input_count(shape), shape.outputs);
+        let model = Model { input, blocks, head, output, grid: shape.game.grid };
+        Box::new(TensorNetwork::new(model, shape, device))
     }
 
-    pub fn outputs(shape: &Shape) -> usize {
-        HEAD_CHANNELS * shape.grid[0] * shape.grid[1]
+    fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2] {
+        footprint(shape, Model::input_count(shape) * shape.config.width, shards)
     }
 
-    pub fn weight_count(shape: &Shape) -> usize {
-        let width = shape.config.width;
-        let conv = |inputs: usize| (inputs * SIDE * SIDE + 1) * width;
-        conv(2) + shape.config.blocks * 2 * conv(width) + (width + 1) * HEAD_CHANNELS
+    fn moved_rows(&self, from: Board, to: Board) -> Vec<usize> {
+        let channel = |own| moved_cells(from, to).map(move |cell| own * to.cells() as usize + cell);
+        (0..HEAD_CHANNELS).flat_map(channel).collect()
+    }
+}
+
+impl Forward for Model {
+    fn input_count(shape: &Shape) -> usize {
+        shape.game.grid.iter().product()
     }
 
-    /// `[batch, rows * cols]` to `[batch, outputs]`.
-    pub fn forward(&self, cells: Tensor<2>) -> Tensor<2> {
+    fn encode(positions: Positions<'_>, index: usize, inputs: &mut [f32]) {
+        positions.write_cells(index, inputs);
+    }
+
+    fn forward(&self, cells: Tensor<2>) -> Tensor<2> {
         let ([batch, _], [rows, cols]) = (cells.dims(), self.grid);
         let cells = cells.reshape([batch, 1, rows, cols]);
         // The second plane tells an eaten cell from the padding.
@@ -58,6 +101,6 @@ impl Conv {
         let hidden = self.blocks.iter().fold(relu(self.input.forward(planes)), |hidden, block| {
             relu(hidden.clone() + block.second.forward(relu(block.first.forward(hidden))))
         });
-        relu(self.head.forward(hidden)).flatten(1, 3)
+        self.output.forward(relu(self.head.forward(hidden)).flatten(1, 3))
     }
 }

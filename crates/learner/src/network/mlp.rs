@@ -1,17 +1,26 @@
+//! A residual network of dense layers. Muon's steps are bounded, so it needs no normalisation.
+
 use burn::{
     module::Module,
     nn::Linear,
-    tensor::{Tensor, activation::relu},
+    tensor::{Device, Tensor, activation::relu},
 };
-use rand::Rng;
+use chomp_rules::Board;
 
-use super::{Layers, Shape};
+use super::{
+    Layout, Network, Positions, Shape,
+    architecture::Architecture,
+    tensors::{Forward, Layers, TensorNetwork, footprint},
+};
+use crate::random::Stream;
 
-/// A residual network of dense layers. Muon's steps are bounded, so it needs no normalisation.
+pub(super) struct Mlp;
+
 #[derive(Module, Debug)]
-pub(super) struct Mlp {
+struct Model {
     input: Linear,
     blocks: Vec<Block>,
+    output: Linear,
 }
 
 #[derive(Module, Debug)]
@@ -20,24 +29,50 @@ struct Block {
     second: Linear,
 }
 
-impl Mlp {
-    pub fn new(shape: &Shape, layers: &mut Layers<'_, impl Rng>) -> Self {
+impl Architecture for Mlp {
+    fn layouts(&self, shape: &Shape) -> Vec<Layout> {
         let width = shape.config.width;
-        let input = layers.linear(shape.inputs, width);
+        let mut layers = vec![Layout::linear("body.mlp.input", shape.game.features, width)];
+        for block in 0..shape.config.blocks {
+            let name = |layer| format!("body.mlp.blocks.{block}.{layer}");
+            layers.extend(["first", "second"].map(|own| Layout::linear(&name(own), width, width)));
+        }
+        layers.push(Layout::linear("output", width, shape.outputs));
+        layers.concat()
+    }
+
+    fn build(&self, shape: &Shape, device: &Device, rng: &mut Stream) -> Box<dyn Network> {
+        let (width, mut layers) = (shape.config.width, Layers { device, rng });
+        let input = layers.linear(shape.game.features, width);
         let block =
             |_| Block { first: layers.linear(width, width), second: layers.linear(width, width) };
-        Self { input, blocks: (0..shape.config.blocks).map(block).collect() }
+        let blocks = (0..shape.config.blocks).map(block).collect();
+        let model = Model { input, blocks, output: layers.linear(width, shape.outputs) };
+        Box::new(TensorNetwork::new(model, shape, device))
     }
 
-    pub fn weight_count(shape: &Shape) -> usize {
-        let linear = |inputs| (inputs + 1) * shape.config.width;
-        linear(shape.inputs) + shape.config.blocks * 2 * linear(shape.config.width)
+    fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2] {
+        footprint(shape, shape.config.width, shards)
     }
 
-    /// `[batch, inputs]` to `[batch, width]`.
-    pub fn forward(&self, features: Tensor<2>) -> Tensor<2> {
-        self.blocks.iter().fold(self.input.forward(features), |hidden, block| {
+    fn moved_rows(&self, from: Board, to: Board) -> Vec<usize> {
+        chomp_rules::moved_features(from, to)
+    }
+}
+
+impl Forward for Model {
+    fn input_count(shape: &Shape) -> usize {
+        shape.game.features
+    }
+
+    fn encode(positions: Positions<'_>, index: usize, inputs: &mut [f32]) {
+        positions.write_features(index, inputs);
+    }
+
+    fn forward(&self, features: Tensor<2>) -> Tensor<2> {
+        let hidden = self.blocks.iter().fold(self.input.forward(features), |hidden, block| {
             relu(block.second.forward(relu(block.first.forward(hidden.clone())))) + hidden
-        })
+        });
+        self.output.forward(hidden)
     }
 }

@@ -1,14 +1,12 @@
 use std::ops::Range;
 
-use chomp_rules::State;
-
-use super::Evaluation;
-use crate::{SearchConfig, inference::best};
+use super::Prediction;
+use crate::SearchConfig;
 
 /// One position's search tree. Its first node is the root.
-pub(crate) struct Tree {
+pub(crate) struct Tree<P> {
     nodes: Vec<Node>,
-    edges: Vec<Edge>,
+    edges: Vec<Edge<P>>,
 }
 
 struct Node {
@@ -18,8 +16,8 @@ struct Node {
     visits: u32,
 }
 
-struct Edge {
-    child: State,
+struct Edge<P> {
+    child: P,
     prior: f32,
     visits: u32,
     /// The sum of the visits' values, for the player who takes the edge.
@@ -28,16 +26,16 @@ struct Edge {
     node: u32,
 }
 
-impl Tree {
-    pub const BYTES_A_MOVE: usize = size_of::<Edge>();
+impl<P: Copy> Tree<P> {
+    pub const BYTES_A_MOVE: usize = size_of::<Edge<P>>();
 
-    pub fn new(root: &Evaluation) -> Self {
+    pub fn new(root: &Prediction<P>) -> Self {
         let mut tree = Self { nodes: Vec::new(), edges: Vec::new() };
         tree.expand(root);
         tree
     }
 
-    fn root_edges(&self) -> &[Edge] {
+    fn root_edges(&self) -> &[Edge<P>] {
         &self.edges[self.nodes[0].edges.clone()]
     }
 
@@ -46,12 +44,12 @@ impl Tree {
     }
 
     /// Each of the root's children, and the simulations that went through it.
-    pub fn visits(&self) -> impl Iterator<Item = (State, u32)> {
+    pub fn visits(&self) -> impl Iterator<Item = (P, u32)> {
         self.root_edges().iter().map(|edge| (edge.child, edge.visits))
     }
 
     /// The root's most visited child.
-    pub fn choice(&self) -> Option<State> {
+    pub fn choice(&self) -> Option<P> {
         best(self.root_edges(), |edge| (edge.visits, edge.total, edge.prior)).map(|edge| edge.child)
     }
 
@@ -59,8 +57,11 @@ impl Tree {
     pub fn grow<'a>(
         &mut self,
         config: &SearchConfig,
-        known: impl Fn(State) -> Option<&'a Evaluation>,
-    ) -> Option<State> {
+        known: impl Fn(P) -> Option<&'a Prediction<P>>,
+    ) -> Option<P>
+    where
+        P: 'a,
+    {
         let mut path = Vec::new();
         while self.nodes[0].visits < config.simulations && !self.root_edges().is_empty() {
             let mut node = 0;
@@ -71,8 +72,8 @@ impl Tree {
                     node = next as usize;
                     continue;
                 }
-                let Some(evaluation) = known(child) else { return Some(child) };
-                node = self.expand(evaluation);
+                let Some(prediction) = known(child) else { return Some(child) };
+                node = self.expand(prediction);
                 self.edges[edge].node = node as u32;
                 break;
             }
@@ -89,24 +90,33 @@ impl Tree {
 
     fn select(&self, node: usize, config: &SearchConfig) -> Option<usize> {
         let Node { edges, value, visits } = &self.nodes[node];
-        let urge = config.exploration as f32 * ((visits + 1) as f32).sqrt();
+        let exploration = config.exploration as f32 * ((visits + 1) as f32).sqrt();
         best(edges.clone(), |edge| {
             let Edge { prior, visits, total, .. } = self.edges[edge];
             // An untried move is taken to be as good as its position.
             let mean = if visits == 0 { *value } else { total / visits as f32 };
-            mean + urge * prior / (visits + 1) as f32
+            mean + exploration * prior / (visits + 1) as f32
         })
     }
 
-    fn expand(&mut self, evaluation: &Evaluation) -> usize {
+    fn expand(&mut self, prediction: &Prediction<P>) -> usize {
         let first = self.edges.len();
         let edge = |(&child, prior)| Edge { child, prior, visits: 0, total: 0.0, node: 0 };
-        self.edges.extend(evaluation.children.iter().zip(evaluation.priors()).map(edge));
+        self.edges.extend(prediction.children.iter().zip(prediction.priors()).map(edge));
         self.nodes.push(Node {
             edges: first..self.edges.len(),
-            value: evaluation.value,
+            value: prediction.value,
             visits: 0,
         });
         self.nodes.len() - 1
     }
+}
+
+/// The first of the items with the greatest score.
+pub(crate) fn best<T: Copy, S: PartialOrd>(
+    items: impl IntoIterator<Item = T>,
+    score: impl Fn(T) -> S,
+) -> Option<T> {
+    let scored = items.into_iter().map(|item| (item, score(item)));
+    scored.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(item, _)| item)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chomp_rules::{Game, State, excerpt};
+use chomp_rules::{Coords, Game, State, Written, excerpt};
 use serde::{Serialize, Serializer};
 
 use super::{PosetGame, Take};
@@ -153,6 +153,22 @@ impl Remains {
             sizes[heap as usize - 1] += u32::from(members[element]);
         }
         Some(sizes)
+    }
+}
+
+impl Written<Take> for Remains {
+    type Label = Element;
+
+    fn label(&self, take: Take, _: Coords) -> Element {
+        self.game.element(take).clone()
+    }
+
+    fn write_move(&self, take: Take, _: Coords) -> String {
+        self.game.element(take).to_string()
+    }
+
+    fn picture(&self, marks: &[Take], _: Coords) -> String {
+        self.drawing(marks)
     }
 }
 

@@ -84,7 +84,7 @@ impl PosetFile {
         let text = read_text(source, MOST_MEGABYTES)?;
         let names = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let bytes = names.count() * BYTES_A_NAME + text.len() * BYTES_A_CHARACTER;
-        solver.check_memory("it", bytes as f64)?;
+        solver.budget().check("it", bytes as f64)?;
         let mut lines = Vec::new();
         for (number, text) in (1..).zip(text.lines()) {
             let line = Line::new(number, text).map_err(|fault| at(number, fault))?;
@@ -107,7 +107,7 @@ impl PosetFile {
                 ));
             }
         }
-        solver.check_memory("it", (bytes + relations * BYTES_A_RELATION) as f64)?;
+        solver.budget().check("it", (bytes + relations * BYTES_A_RELATION) as f64)?;
         let mut relations = Relations::new(lines, spelling, headings.is_reversed);
         for line in lines {
             relations.add(line).map_err(|fault| at(line.number, fault))?;

@@ -10,10 +10,13 @@ use fearless_simd::{prelude::*, u64x8};
 
 pub(crate) const LANES: usize = 8;
 pub(super) const VECTOR_BITS: usize = LANES * 64;
+/// The size of the smallest blocks, which are solved whole.
+pub(super) const LEAF_VECTORS: usize = 2;
+pub(super) const LEAF_BITS: usize = LEAF_VECTORS * VECTOR_BITS;
 
 /// The words to allocate for a set of `bits` bits.
 pub(crate) fn words_for(bits: usize) -> usize {
-    (bits + super::leaf::LEAF_BITS).div_ceil(64) + 1
+    (bits + LEAF_BITS).div_ceil(64) + 1
 }
 
 #[inline(always)]

@@ -3,17 +3,14 @@
 use chomp_rules::{Rank, Ranking};
 use fearless_simd::prelude::*;
 
-use super::bits::{self, LANES, VECTOR_BITS};
-
-const VECTORS: usize = 2;
-pub(super) const LEAF_BITS: usize = VECTORS * VECTOR_BITS;
+use super::bits::{self, LANES, LEAF_BITS, LEAF_VECTORS};
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Mask([u64; VECTORS * LANES]);
+struct Mask([u64; LEAF_VECTORS * LANES]);
 
 impl Mask {
-    const EMPTY: Self = Self([0; VECTORS * LANES]);
+    const EMPTY: Self = Self([0; LEAF_VECTORS * LANES]);
 }
 
 /// The shapes from one row down that are narrow enough to fit a mask.
@@ -61,19 +58,19 @@ impl Leaf {
     #[inline(always)]
     pub fn solve<S: Simd>(&self, simd: S, won: &[u64], count: usize, mut found: impl FnMut(usize)) {
         let mut known = Mask::EMPTY;
-        for word in (0..VECTORS * LANES).step_by(LANES) {
+        for word in (0..LEAF_VECTORS * LANES).step_by(LANES) {
             let beyond = bits::ones_from(simd, count as i64 - word as i64 * 64);
             bits::store(bits::load(simd, won, word) | beyond, &mut known.0, word);
         }
         loop {
             let mut open = 0;
-            for word in (0..VECTORS * LANES).step_by(LANES) {
+            for word in (0..LEAF_VECTORS * LANES).step_by(LANES) {
                 open |= bits::open_words(bits::load(simd, &known.0, word)) << word;
             }
             if open == 0 {
                 return;
             }
-            let word = open.trailing_zeros() as usize % (VECTORS * LANES);
+            let word = open.trailing_zeros() as usize % (LEAF_VECTORS * LANES);
             let shape = word * 64 + known.0[word].trailing_ones() as usize;
             found(shape);
             include(simd, &mut known.0, &self.parents[shape]);
@@ -83,7 +80,7 @@ impl Leaf {
     /// Sets `shadow` to the one that these P-positions of the leaf cast.
     #[inline(always)]
     pub fn cast<S: Simd>(&self, simd: S, lost: impl Iterator<Item = usize>, shadow: &mut [u64]) {
-        shadow[..VECTORS * LANES].fill(0);
+        shadow[..LEAF_VECTORS * LANES].fill(0);
         for shape in lost {
             include(simd, shadow, &self.shadows[shape]);
         }
@@ -92,7 +89,7 @@ impl Leaf {
 
 #[inline(always)]
 fn include<S: Simd>(simd: S, target: &mut [u64], mask: &Mask) {
-    for word in (0..VECTORS * LANES).step_by(LANES) {
+    for word in (0..LEAF_VECTORS * LANES).step_by(LANES) {
         bits::store(bits::load(simd, target, word) | bits::load(simd, &mask.0, word), target, word);
     }
 }

@@ -1,0 +1,6 @@
+//! Text and JSON out.
+
+pub mod output;
+pub mod progress;
+pub mod scores;
+pub mod verdicts;

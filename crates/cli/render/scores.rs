@@ -1,0 +1,173 @@
+//! How `train`, `eval` and `compare` show a score to a person.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use chomp_judge::{Findings, ScoreJson, Scorecard, Tally, WrittenDefeat, WrittenMistake};
+use chomp_learner::Method;
+use chomp_rules::Coords;
+use chomp_runs::{AnyBoard, Entrant};
+
+use super::output::Output;
+
+/// Accuracy by cells is shown in about this many bands.
+const BANDS: u64 = 10;
+
+pub fn marked_name(entrant: &Entrant<'_>) -> String {
+    entrant.name.clone() + &marks(entrant)
+}
+
+/// Whatever help a player has had, in brackets.
+pub fn marks(entrant: &Entrant<'_>) -> String {
+    let supervised = entrant.is_supervised().then(|| "supervised".to_owned());
+    let search = (entrant.simulations > 0)
+        .then(|| format!("with tree search of {} simulations", entrant.simulations));
+    let marks: Vec<_> = supervised.into_iter().chain(search).collect();
+    if marks.is_empty() { String::new() } else { format!(" ({})", marks.join(", ")) }
+}
+
+/// Rounded down, so that 1.0000 means perfect.
+pub fn share(tally: Tally) -> String {
+    match (tally.correct * 10_000).checked_div(tally.total) {
+        Some(shown) => format!("{}.{:04} ({})", shown / 10_000, shown % 10_000, count(tally)),
+        None => "none to score".to_owned(),
+    }
+}
+
+fn count(tally: Tally) -> String {
+    format!("{} of {}", tally.correct, tally.total)
+}
+
+/// One player's scores on one board.
+pub struct Scored<'a> {
+    pub entrant: &'a Entrant<'a>,
+    pub board: &'a AnyBoard,
+    pub card: &'a Scorecard,
+}
+
+impl Scored<'_> {
+    pub fn to_json(&self, coords: Coords) -> ScoreJson {
+        ScoreJson::new(self.entrant.identity(), self.board.written(coords), self.card, coords)
+    }
+
+    /// With its interval, if it is of a sample.
+    fn estimate(&self, tally: Tally) -> String {
+        let [low, high] = tally.interval();
+        match self.card.samples {
+            Some(_) if tally.total > 0 => {
+                format!("{}, 95% interval {low:.4} to {high:.4}", share(tally))
+            }
+            _ => share(tally),
+        }
+    }
+
+    /// The name and value of each main measure.
+    pub fn measures(&self) -> Vec<(&'static str, String)> {
+        let Scorecard { profile, openings, .. } = self.card;
+        let findings = self.card.findings(Coords::Standard);
+        let mut measures = vec![("accuracy", self.estimate(profile.accuracy))];
+        measures.extend(findings.as_ref().map(|own| ("certified positions", share(own.certified))));
+        measures.push(("correct openings", count(*openings)));
+        let name = match self.board {
+            AnyBoard::Chomp(_) => "certified rectangles",
+            _ => "certified starts",
+        };
+        measures.extend(
+            findings.map(|own| (name, format!("{} of {}", own.certified_starts, openings.total))),
+        );
+        measures
+    }
+
+    /// The heading and the main measures, followed by `more`.
+    pub fn write(&self, out: &mut Output, more: Vec<(&'static str, String)>) -> io::Result<()> {
+        let alone = match self.entrant.provenance().map(|provenance| provenance.method) {
+            Some(Method::MemoryOnly) => ", a memory with no network,",
+            Some(_) if self.entrant.simulations == 0 => ", the network alone,",
+            _ => "",
+        };
+        let sample = self
+            .card
+            .samples
+            .map(|size| format!("{size} random positions of "))
+            .unwrap_or_default();
+        let board = self.board.written(out.coords);
+        writeln!(
+            out,
+            "{}{alone} against the exact solver on {sample}{board}\n",
+            marked_name(self.entrant)
+        )?;
+        write_measures(out, self.measures().into_iter().chain(more))
+    }
+
+    pub fn write_details(&self, out: &mut Output) -> io::Result<()> {
+        let Scorecard { profile, paper, .. } = self.card;
+        if let Some(lost) = profile.lost {
+            writeln!(out, "\nWhich positions it takes for lost\n")?;
+            let measures = [("precision", lost.precision), ("recall", lost.recall)];
+            write_measures(out, measures.map(|(name, tally)| (name, self.estimate(tally))))?;
+        }
+        if let Some(paper) = paper {
+            writeln!(out, "\nThe measures of Kong, Ram and Yu\n")?;
+            write_measures(
+                out,
+                [
+                    (
+                        "a perfect game against itself",
+                        if paper.is_perfect_game() { "yes" } else { "no" }.to_owned(),
+                    ),
+                    ("moves right in that game", share(paper.game)),
+                    ("sampled states right", share(paper.states)),
+                ],
+            )?;
+        }
+
+        writeln!(out, "\nAccuracy by cells\n")?;
+        let cells = profile.by_cells.keys().copied().max().unwrap_or(1);
+        let width = cells.div_ceil(BANDS);
+        let band = |first: u64| {
+            let last = (first + width - 1).min(cells);
+            let tally: Tally = profile.by_cells.range(first..=last).map(|(_, &tally)| tally).sum();
+            let name = if first == last { first.to_string() } else { format!("{first} to {last}") };
+            (tally.total > 0).then(|| (name, self.estimate(tally)))
+        };
+        write_measures(out, (1..=cells).step_by(width as usize).filter_map(band))?;
+        if profile.by_rows.is_empty() {
+            return Ok(());
+        }
+        writeln!(out, "\nAccuracy by rows\n")?;
+        write_measures(
+            out,
+            profile.by_rows.iter().map(|(rows, &tally)| (rows, self.estimate(tally))),
+        )
+    }
+
+    pub fn write_mistakes(&self, out: &mut Output) -> io::Result<()> {
+        let Some(Findings { mistakes, defeat, .. }) = self.card.findings(out.coords) else {
+            return Ok(());
+        };
+        if !mistakes.is_empty() {
+            writeln!(out, "\nThe smallest positions that it gets wrong (* wins):")?;
+        }
+        for WrittenMistake { place, played, winning, picture, .. } in mistakes {
+            write!(out, "\nIn {place} it bites {played}, but {winning} wins.\n{picture}")?;
+        }
+        if let Some(WrittenDefeat { start, moves, .. }) = defeat {
+            let line = moves.join(" ");
+            writeln!(
+                out,
+                "\nMoving first on {start}, which is won, it loses this game:\n  {line}"
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn write_measures(
+    out: &mut Output,
+    measures: impl IntoIterator<Item = (impl Display, String)>,
+) -> io::Result<()> {
+    let rows = measures.into_iter().map(|(name, value)| vec![format!("  {name}"), value]);
+    out.table(&rows.collect::<Vec<_>>())
+}

@@ -1,0 +1,127 @@
+//! A strategy that has been checked against the rules, and all that is then read from it.
+
+use std::collections::BinaryHeap;
+
+use chomp_rules::{ForeignOracle, Game, GameId, Oracle, Outcome, PlayerError, State, Strategy};
+
+use crate::{Certificate, Mistake, Profile, Score, StartScore, Tally};
+
+const MISTAKES_SHOWN: usize = 5;
+
+/// Scores strategies for a game against its true outcomes.
+#[derive(Debug)]
+pub struct Judge<'a, G, O> {
+    pub(crate) game: &'a G,
+    pub(crate) truth: &'a O,
+}
+
+/// Why a strategy could not be judged.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum JudgeError {
+    /// The strategy breaks the rules, or does not cover the game.
+    #[error(transparent)]
+    Player(#[from] PlayerError),
+    /// The truth is about another game.
+    #[error(transparent)]
+    Oracle(#[from] ForeignOracle),
+}
+
+/// A strategy that makes a legal move wherever there is one, beside the truth about its game.
+#[derive(Debug)]
+pub struct Examination<'a, G, O> {
+    pub(crate) judge: Judge<'a, G, O>,
+    pub(crate) strategy: &'a Strategy,
+    pub(crate) certificate: Certificate,
+}
+
+impl<'a, G: Game, O: Oracle> Judge<'a, G, O> {
+    /// A judge that knows the `truth` about `game`.
+    pub fn new(game: &'a G, truth: &'a O) -> Self {
+        Self { game, truth }
+    }
+
+    /// Walks every defence against a strategy, and takes none of its moves on trust.
+    pub fn examine(&self, strategy: &'a Strategy) -> Result<Examination<'a, G, O>, JudgeError> {
+        GameId::check(self.game, self.truth)?;
+        let certificate = Certificate::checked(self.game, strategy)?;
+        Ok(Examination { judge: Self { ..*self }, strategy, certificate })
+    }
+
+    pub(crate) fn is_won(&self, state: State) -> bool {
+        self.truth.outcome(state) == Outcome::Win
+    }
+}
+
+impl<G: Game, O: Oracle> Examination<'_, G, O> {
+    fn keeps_win(&self, state: State) -> bool {
+        self.strategy[state].is_some_and(|reply| !self.judge.is_won(reply))
+    }
+
+    fn won(&self) -> impl Iterator<Item = State> {
+        self.judge.game.states().filter(|&state| self.judge.is_won(state))
+    }
+
+    /// Its accuracy on the won positions that are `chosen`.
+    pub fn accuracy_among(&self, chosen: impl Fn(State) -> bool) -> Tally {
+        self.won().filter(|&state| chosen(state)).map(|state| self.keeps_win(state)).sum()
+    }
+
+    /// Up to `most` of the won positions in which it gives the win away, the smallest first.
+    pub fn smallest_mistakes(&self, most: usize) -> Vec<State> {
+        let mut smallest = BinaryHeap::new();
+        for state in self.won().filter(|&state| !self.keeps_win(state)) {
+            smallest.push((self.judge.game.size(state), state));
+            if smallest.len() > most {
+                smallest.pop();
+            }
+        }
+        smallest.into_sorted_vec().into_iter().map(|(_, state)| state).collect()
+    }
+
+    /// Its results over every position.
+    pub fn score(&self) -> Score<G> {
+        let (game, certificate) = (self.judge.game, &self.certificate);
+        let Tally { correct, total: won } = self.accuracy_among(|_| true);
+        let wrong = self.smallest_mistakes(MISTAKES_SHOWN);
+
+        let mut starts = game.starts();
+        starts.retain(|&start| self.judge.is_won(start));
+        let uncertified = starts.iter().copied().filter(|&start| !certificate.covers(start));
+        let beatable = uncertified.min_by_key(|&start| game.size(start)).or(wrong.first().copied());
+        let start_score = |start| StartScore {
+            position: game.position(start),
+            opening_correct: self.keeps_win(start),
+            certified: certificate.covers(start),
+        };
+        Score {
+            won,
+            correct,
+            certified: self.won().filter(|&state| certificate.covers(state)).count() as u64,
+            starts: starts.into_iter().map(start_score).collect(),
+            mistakes: wrong.into_iter().filter_map(|state| self.mistake(state)).collect(),
+            defeat: beatable.and_then(|start| certificate.defeat(game, self.strategy, start)),
+        }
+    }
+
+    /// Its profile over every position, given the `rows` of each.
+    pub fn profile(&self, rows: impl Fn(State) -> Option<u32>) -> Profile {
+        let (Judge { game, truth }, mut profile) = (&self.judge, Profile::default());
+        for state in game.states() {
+            let (size, expected) =
+                ((game.size(state).into(), rows(state)), self.strategy.expected(state));
+            profile.count(size, truth.outcome(state), self.keeps_win(state), expected);
+        }
+        profile
+    }
+
+    fn mistake(&self, state: State) -> Option<Mistake<G>> {
+        let Judge { game, truth } = self.judge;
+        let played = game.move_between(state, self.strategy[state]?)?;
+        Some(Mistake {
+            position: game.position(state),
+            played,
+            winning: game.winning_moves(state, truth),
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Scores as JSON: what the commands print, and what a run keeps.
+
+use std::collections::BTreeMap;
+
+use chomp_rules::Coords;
+use serde::Serialize;
+
+use crate::{Scorecard, Tally, WrittenDefeat, WrittenMistake};
+
+/// Who a player is, and what help it has had.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// Its name.
+    pub name: String,
+    /// How it learned, if it did.
+    pub method: Option<String>,
+    /// Whether it was trained on a solver's labels.
+    pub supervised: bool,
+    /// Its simulations of tree search for each move.
+    pub simulations: u32,
+}
+
+impl Identity {
+    /// A player of which only the name is known.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+}
+
+/// A player's scores, with the keys that `docs/scores.md` lists.
+#[derive(Clone, Debug, Serialize)]
+pub struct ScoreJson {
+    player: String,
+    board: String,
+    method: Option<String>,
+    supervised: bool,
+    simulations: u32,
+    samples: Option<u32>,
+    accuracy: f64,
+    accuracy_interval: Option<[f64; 2]>,
+    certified_positions: Option<f64>,
+    won_positions: u64,
+    wrong_positions: u64,
+    rectangles: Rectangles,
+    p_positions: Option<Recognition>,
+    paper: Option<Paper>,
+    by_cells: Vec<Row>,
+    by_rows: Vec<Row>,
+    mistakes: Vec<WrittenMistake>,
+    beaten_by: Option<WrittenDefeat>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Share {
+    correct: u64,
+    total: u64,
+    share: Option<f64>,
+    interval: Option<[f64; 2]>,
+}
+
+impl Share {
+    fn new(tally: Tally, is_sampled: bool) -> Self {
+        let interval = is_sampled.then(|| tally.interval());
+        Self { correct: tally.correct, total: tally.total, share: tally.share(), interval }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Row {
+    count: u64,
+    #[serde(flatten)]
+    accuracy: Share,
+}
+
+fn rows<K: Copy + Into<u64>>(tallies: &BTreeMap<K, Tally>, is_sampled: bool) -> Vec<Row> {
+    let row = |(&count, &tally): (&K, _)| Row {
+        count: count.into(),
+        accuracy: Share::new(tally, is_sampled),
+    };
+    tallies.iter().map(row).collect()
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Rectangles {
+    total: u64,
+    opening_correct: u64,
+    certified: Option<usize>,
+    uncertified: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Recognition {
+    precision: Share,
+    recall: Share,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Paper {
+    perfect_game: bool,
+    moves: Share,
+    sampled_states: Share,
+}
+
+impl ScoreJson {
+    /// The JSON of a player's scores on the board of this name.
+    pub fn new(player: Identity, board: String, card: &Scorecard, coords: Coords) -> Self {
+        let Scorecard { profile, openings, paper, samples, .. } = card;
+        let (findings, is_sampled) = (card.findings(coords), samples.is_some());
+        let findings = findings.as_ref();
+        Self {
+            player: player.name,
+            board,
+            method: player.method,
+            supervised: player.supervised,
+            simulations: player.simulations,
+            samples: *samples,
+            accuracy: profile.accuracy.share().unwrap_or(1.0),
+            accuracy_interval: is_sampled.then(|| profile.accuracy.interval()),
+            certified_positions: findings.map(|own| own.certified.share().unwrap_or(1.0)),
+            won_positions: profile.accuracy.total,
+            wrong_positions: profile.accuracy.total - profile.accuracy.correct,
+            rectangles: Rectangles {
+                total: openings.total,
+                opening_correct: openings.correct,
+                certified: findings.map(|own| own.certified_starts),
+                uncertified: findings.map(|own| own.uncertified_starts.clone()),
+            },
+            p_positions: profile.lost.map(|lost| Recognition {
+                precision: Share::new(lost.precision, is_sampled),
+                recall: Share::new(lost.recall, is_sampled),
+            }),
+            paper: paper.map(|paper| Paper {
+                perfect_game: paper.is_perfect_game(),
+                moves: Share::new(paper.game, false),
+                sampled_states: Share::new(paper.states, false),
+            }),
+            by_cells: rows(&profile.by_cells, is_sampled),
+            by_rows: rows(&profile.by_rows, is_sampled),
+            mistakes: findings.map(|own| own.mistakes.clone()).unwrap_or_default(),
+            beaten_by: findings.and_then(|own| own.defeat.clone()),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A config's text, as people really type it.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use chomp_rules::{TextError, excerpt, read_text};
+use toml::{Table, Value};
+
+use crate::ConfigError;
+
+pub(crate) const MOST_MEGABYTES: u64 = 1;
+const MOST_TITLES: usize = 3;
+/// What a spreadsheet, or a habit from another language, leaves at the end of a line.
+const TRAILERS: [char; 4] = [';', ',', '\t', ' '];
+
+/// The text of a config, and the folder in which to look for any file that it names.
+#[derive(Clone, Debug)]
+pub struct ConfigFile {
+    text: String,
+    pub(crate) folder: PathBuf,
+}
+
+impl From<&str> for ConfigFile {
+    fn from(text: &str) -> Self {
+        Self { text: text.to_owned(), folder: PathBuf::new() }
+    }
+}
+
+impl ConfigFile {
+    /// Reads a file, however it was saved.
+    pub fn load(path: &Path) -> Result<Self, ConfigError> {
+        let text = read_text(File::open(path).map_err(TextError::from)?, MOST_MEGABYTES)?;
+        Ok(Self { text, folder: path.parent().map(Path::to_owned).unwrap_or_default() })
+    }
+
+    /// Only a text that is not TOML is mended. A line that begins with one of the `keys` is no title.
+    pub(crate) fn table(&self, keys: &str) -> Result<Table, ConfigError> {
+        self.text.parse().or_else(|_| {
+            let mended = mended(&self.text, keys);
+            mended.parse().map_err(|error: toml::de::Error| {
+                let before = error.span().and_then(|span| mended.get(..span.start));
+                let index = before.unwrap_or_default().matches('\n').count();
+                let source = excerpt(self.text.lines().nth(index).unwrap_or_default().trim());
+                let message = format!(
+                    "{}, in {source:?}",
+                    error.message().replace("max recursion depth met", "the limit is 80 levels")
+                );
+                ConfigError::Syntax { line: index + 1, message }
+            })
+        })
+    }
+}
+
+/// Mends each line that can mean only one thing. The lines keep their numbers.
+fn mended(text: &str, keys: &str) -> String {
+    let (mut is_in_string, mut titles_left) = (false, MOST_TITLES);
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        let marks = line.matches("\"\"\"").count() + line.matches("'''").count();
+        let is_literal = is_in_string || marks > 0;
+        is_in_string ^= marks % 2 == 1;
+        let plain = line.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+        let code = without_comment(&plain).trim_end_matches(TRAILERS).trim_start();
+        lines.push(match code.split_once('=') {
+            _ if is_literal => line.to_owned(),
+            _ if code.is_empty() || code.starts_with("```") => String::new(),
+            None if titles_left > 0 && is_title(code, keys) => {
+                titles_left -= 1;
+                String::new()
+            }
+            Some((key, value)) if let Some(value) = mended_value(value.trim()) => {
+                format!("{key}= {value}")
+            }
+            None if code.starts_with('[') && code.ends_with(']') => code.to_owned(),
+            _ => plain.clone(),
+        });
+        if lines.last().is_some_and(|line| !line.is_empty()) {
+            titles_left = 0;
+        }
+    }
+    // A config of titles alone is more likely some other file.
+    if lines.iter().all(String::is_empty) { text.to_owned() } else { lines.join("\n") }
+}
+
+fn without_comment(line: &str) -> &str {
+    let mut quote = None;
+    let is_comment = |c: char| {
+        if matches!(c, '"' | '\'') && quote.is_none_or(|open| open == c) {
+            quote = quote.xor(Some(c));
+        }
+        c == '#' && quote.is_none()
+    };
+    line.find(is_comment).map_or(line, |start| &line[..start])
+}
+
+/// Words, which do not look like a setting that lacks its `=`.
+fn is_title(line: &str, keys: &str) -> bool {
+    let first = line.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    let mut keys = keys.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let is_pair = line
+        .split_once(':')
+        .is_some_and(|(key, value)| !key.contains(' ') && value.split_whitespace().count() == 1);
+    first.starts_with(char::is_alphabetic)
+        && !is_pair
+        && !keys.any(|key| key.eq_ignore_ascii_case(first))
+}
+
+/// Puts `TRUE` in lower case, and quotes round a bare `8x10`.
+fn mended_value(text: &str) -> Option<String> {
+    let is_bare = text.starts_with(char::is_alphanumeric) && !text.contains(['"', '\'', '=', ';']);
+    let valid =
+        [text.to_owned(), text.to_lowercase()].into_iter().find(|own| own.parse::<Value>().is_ok());
+    valid.or_else(|| is_bare.then(|| Value::from(text).to_string()))
+}

@@ -1,0 +1,85 @@
+//! What the lab needs to know of a game.
+
+use chomp_judge::{OraclePlayer, RandomMover};
+use chomp_learner::{Checkpoint, CheckpointError, NetworkPlayer};
+use chomp_rules::{Board, Game, Oracle, Player, State, WrittenGame};
+use chomp_solver::{Solver, SolverError};
+
+use super::AnyBoard;
+use crate::{Lab, LabError};
+
+pub(crate) type Truth = Box<dyn Oracle>;
+pub(crate) type BoxedPlayer<'a, G> = Box<dyn Player<G> + 'a>;
+
+/// A checkpoint that has been checked against the board that it was trained on.
+#[derive(Debug)]
+pub(crate) struct Network {
+    pub checkpoint: Checkpoint,
+    pub board: AnyBoard,
+    pub positions: f64,
+}
+
+/// One board of one game. Only the first three methods have to be written.
+pub(crate) trait GameBoard: Clone + 'static {
+    type Game: WrittenGame + Game<Move: Ord> + Clone;
+
+    fn name(&self) -> AnyBoard;
+
+    /// Numbers its positions, unless they are too many.
+    fn game(&self) -> Result<Self::Game, LabError>;
+
+    fn truth(&self, game: &Self::Game, solver: &Solver) -> Result<Truth, SolverError>;
+
+    /// The number of its positions, if a checkpoint has the weights that it calls for.
+    fn check(&self, checkpoint: &Checkpoint) -> Result<Result<f64, CheckpointError>, LabError> {
+        let game = self.game()?;
+        Ok(checkpoint.check(&game).map(|()| game.state_count().into()))
+    }
+
+    fn safetensors(&self, checkpoint: &Checkpoint) -> Option<Vec<u8>> {
+        checkpoint.to_safetensors(&self.game().ok()?)
+    }
+
+    fn exact_player<'a>(
+        &self,
+        solver: &'a Solver,
+    ) -> Result<BoxedPlayer<'a, Self::Game>, LabError> {
+        let game = self.game()?;
+        Ok(Box::new(OraclePlayer::new(game.clone(), self.truth(&game, solver)?)))
+    }
+
+    fn random_player(&self, seed: u64) -> Result<BoxedPlayer<'static, Self::Game>, LabError> {
+        Ok(Box::new(RandomMover::new(self.game()?, seed)))
+    }
+
+    /// A network's player, if it can play here.
+    fn network_player<'a>(
+        &self,
+        network: &Network,
+        simulations: u32,
+        lab: &'a Lab,
+    ) -> Result<Option<BoxedPlayer<'a, Self::Game>>, LabError> {
+        if network.board != self.name() {
+            return Ok(None);
+        }
+        Ok(Some(Box::new(network.at_home(self.game()?, simulations, lab)?)))
+    }
+
+    /// The smallest bar that holds a position, in a game of bars.
+    fn bounds(&self, _game: &Self::Game, _state: State) -> Option<Board> {
+        None
+    }
+}
+
+impl Network {
+    /// Its player in the game that it was trained on.
+    pub fn at_home<'a, G: Game>(
+        &self,
+        game: G,
+        simulations: u32,
+        lab: &'a Lab,
+    ) -> Result<NetworkPlayer<'a, G>, LabError> {
+        let player = NetworkPlayer::new(self.checkpoint.clone(), game, &lab.workers);
+        Ok(player.expect("it was checked as it was loaded").with_simulations(simulations)?)
+    }
+}

@@ -1,0 +1,39 @@
+//! Boxes, divisors, heaps and posets.
+
+use chomp_posets::{PosetGame, Translated};
+use chomp_solver::{Solver, SolverError};
+
+use super::{AnyBoard, BoxedPlayer, GameBoard, Network, Truth};
+use crate::{Lab, LabError};
+
+impl GameBoard for PosetGame {
+    type Game = Self;
+
+    fn name(&self) -> AnyBoard {
+        AnyBoard::Relative(self.relative().clone())
+    }
+
+    fn game(&self) -> Result<Self, LabError> {
+        Ok(self.clone())
+    }
+
+    fn truth(&self, game: &Self, solver: &Solver) -> Result<Truth, SolverError> {
+        Ok(Box::new(game.outcomes(solver)?))
+    }
+
+    /// A network also plays any relative that fits inside its own.
+    fn network_player<'a>(
+        &self,
+        network: &Network,
+        simulations: u32,
+        lab: &'a Lab,
+    ) -> Result<Option<BoxedPlayer<'a, Self>>, LabError> {
+        let AnyBoard::Relative(home) = &network.board else { return Ok(None) };
+        if home == self.relative() {
+            return Ok(Some(Box::new(network.at_home(self.clone(), simulations, lab)?)));
+        }
+        let home = PosetGame::new(home, &lab.solver)?;
+        let player = network.at_home(home.clone(), simulations, lab)?;
+        Ok(Translated::new(player, &home, self).map(|player| Box::new(player) as _))
+    }
+}

@@ -1,0 +1,153 @@
+use std::{any::Any, sync::Arc};
+
+use chomp_judge::Identity;
+use chomp_learner::Provenance;
+use chomp_posets::PosetGame;
+use chomp_rules::{Board, Checked, Chomp, Game, Player};
+
+use crate::{
+    AnyBoard, Lab, LabError,
+    games::{BoxedPlayer, GameBoard, Network},
+};
+
+/// A player, under the name that it was asked for by.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Entrant<'a> {
+    /// The name.
+    pub name: String,
+    /// Its simulations of tree search for each move.
+    pub simulations: u32,
+    pub(super) kind: Kind,
+    pub(super) lab: &'a Lab,
+}
+
+#[derive(Debug)]
+pub(super) enum Kind {
+    Exact,
+    Random {
+        seed: u64,
+    },
+    Network(Box<Network>),
+    /// A [`Shared`] player of some one game.
+    Given(Box<dyn Any + Send + Sync>),
+}
+
+type Shared<G> = Arc<dyn Player<G> + Send + Sync>;
+
+impl Kind {
+    pub fn given<G: Game + 'static>(player: impl Player<G> + Send + Sync + 'static) -> Self {
+        Self::Given(Box::new(Arc::new(player) as Shared<G>))
+    }
+}
+
+impl<'a> Entrant<'a> {
+    /// Enters any player of Chomp or of a relative, to be scored and compared like the lab's own.
+    ///
+    /// ```
+    /// use chomp_learner::{Device, Workers};
+    /// use chomp_rules::{Bite, Board, Chomp, Player, PlayerError, Position};
+    /// use chomp_runs::{Entrant, Lab};
+    ///
+    /// struct Nibbler;
+    ///
+    /// impl Player<Chomp> for Nibbler {
+    ///     fn choose(&self, positions: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
+    ///         let last_cell = |own: &Position| {
+    ///             let row = own.bounds().rows();
+    ///             (own.cells() > 1).then(|| Bite::new(row, own.row_length(row)))
+    ///         };
+    ///         Ok(positions.iter().map(last_cell).collect())
+    ///     }
+    /// }
+    ///
+    /// let lab = Lab::new(Default::default(), Workers::new(1.try_into()?, Device::Cpu)?);
+    /// let nibbler = Entrant::new(&lab, "nibbler", Nibbler);
+    /// let card = lab.scorecard(&nibbler, &Board::new(1, 4)?.into(), None, 0)?;
+    /// assert_eq!((card.openings.correct, card.openings.total), (1, 3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn new<G: Game + 'static>(
+        lab: &'a Lab,
+        name: impl Into<String>,
+        player: impl Player<G> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), simulations: 0, kind: Kind::given(player), lab }
+    }
+
+    pub(crate) fn network(&self) -> Result<&Network, LabError> {
+        match &self.kind {
+            Kind::Network(network) => Ok(network),
+            _ => Err(LabError::NoNetwork(self.name.clone())),
+        }
+    }
+
+    /// Where it came from, if it was trained.
+    pub fn provenance(&self) -> Option<&Provenance> {
+        Some(self.network().ok()?.checkpoint.provenance())
+    }
+
+    /// The board that it was trained on.
+    pub fn board(&self) -> Option<AnyBoard> {
+        Some(self.network().ok()?.board.clone())
+    }
+
+    /// Whether it was trained on a solver's labels.
+    pub fn is_supervised(&self) -> bool {
+        self.provenance().is_some_and(|provenance| provenance.method.is_supervised())
+    }
+
+    /// Who it is, for the JSON of its scores.
+    pub fn identity(&self) -> Identity {
+        let mut identity = Identity::named(&self.name);
+        identity.method = self.provenance().map(|provenance| provenance.method.to_string());
+        (identity.supervised, identity.simulations) = (self.is_supervised(), self.simulations);
+        identity
+    }
+
+    /// The player, for positions of Chomp.
+    pub fn on_chomp(&self) -> Result<Box<dyn Player<Chomp> + 'a>, LabError> {
+        self.player(&Board::new(1, 1).expect("any bar will do"))
+    }
+
+    /// The player, for the positions of a relative.
+    pub fn on_relative(
+        &self,
+        game: &PosetGame,
+    ) -> Result<Box<dyn Player<PosetGame> + 'a>, LabError> {
+        self.player(game)
+    }
+
+    /// The player, with its answers counted.
+    pub(crate) fn player<B: GameBoard>(
+        &self,
+        board: &B,
+    ) -> Result<BoxedPlayer<'a, B::Game>, LabError> {
+        let player = match &self.kind {
+            Kind::Exact => Some(board.exact_player(&self.lab.solver)?),
+            Kind::Random { seed } => Some(board.random_player(*seed)?),
+            Kind::Network(network) => board.network_player(network, self.simulations, self.lab)?,
+            Kind::Given(any) => {
+                any.downcast_ref::<Shared<B::Game>>().map(|own| Box::new(Checked(own.clone())) as _)
+            }
+        };
+        player.ok_or_else(|| self.other_game(&board.name()))
+    }
+
+    fn other_game(&self, asked: &AnyBoard) -> LabError {
+        let asked = match asked {
+            AnyBoard::Chomp(_) => "a bar of Chomp".to_owned(),
+            other => other.to_string(),
+        };
+        let player = self.name.clone();
+        match self.board() {
+            Some(trained) => LabError::OtherGame { player, trained: trained.to_string(), asked },
+            None => LabError::CannotPlay { player, asked },
+        }
+    }
+}
+
+/// What follows the name of a player that has seen a solver's labels.
+pub fn supervision_mark(is_supervised: bool) -> &'static str {
+    if is_supervised { " (supervised)" } else { "" }
+}

@@ -1,0 +1,31 @@
+use serde::{Deserialize, Serialize};
+
+use super::RunFolder;
+use crate::{LabError, files};
+
+/// One checkpoint's scores, and what they had cost.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CurvePoint {
+    /// The checkpoint's iteration.
+    pub iteration: u32,
+    /// The wall time of training until then.
+    pub seconds: f64,
+    /// Its processor time.
+    pub cpu_seconds: f64,
+    /// The share of the board that had been visited or, for TD, that was in the buffer.
+    pub visited_share: f64,
+    /// The share of won positions in which it keeps the win.
+    pub accuracy: f64,
+    /// The number of usual starts from which it beats every defence.
+    pub certified_rectangles: usize,
+    /// The box that was scored, if the run's own board is too large.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
+}
+
+impl CurvePoint {
+    pub(crate) fn read_all(folder: &RunFolder) -> Result<Vec<Self>, LabError> {
+        files::read_json_lines(&folder.curve_path())
+    }
+}

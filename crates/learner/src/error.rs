@@ -1,0 +1,25 @@
+use crate::setting::InvalidSetting;
+
+/// Why a learner could not begin or go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LearnerError {
+    /// A setting makes no sense.
+    #[error(transparent)]
+    Setting(#[from] InvalidSetting),
+    /// The supervised method has no labels, or another method was offered them.
+    #[error("exact labels go to the supervised method, and to no other")]
+    Labels,
+    /// A snapshot is not of this game, method and network.
+    #[error("the saved learner is not of this game, method and network")]
+    Snapshot,
+    /// The loss or a weight is no longer a number.
+    #[error("the loss became NaN or infinite in iteration {0}; try lower learning rates")]
+    Diverged(u32),
+    /// The body or the method cannot be used on this game.
+    #[error("{0}")]
+    Unsuited(&'static str),
+    /// A checkpoint's weights cannot begin this run.
+    #[error("cannot start from those weights: {0}")]
+    Start(String),
+}

@@ -1,0 +1,130 @@
+//! A partial retrograde analysis, distilled into a network.
+//!
+//! A table labels the positions that self-play visits, each from its children. The network is
+//! fitted to that table, and says where to look next. With no network this is `memory_only`.
+
+mod explore;
+mod memory;
+mod play;
+mod replay;
+
+use chomp_rules::{Game, Numbered, Outcome, State};
+
+use self::{
+    memory::{Logits, Memory},
+    replay::ReplayBuffer,
+};
+use super::algorithm::{self, Algorithm, Report, Round, Setup, Size};
+use crate::{LearnerConfig, network::Visible, random::Stream, subgame::Subgame, trainer::Trainer};
+
+const TAG: u32 = 0;
+
+/// The memory alone plays to a position believed lost, or failing that to an unvisited one.
+const REMEMBERED_LOGIT: f32 = 10.0;
+const UNVISITED_LOGIT: f32 = -4.0;
+
+pub(super) struct Afterstate<'a, G> {
+    config: LearnerConfig,
+    game: Subgame<'a, G>,
+    memory: Memory,
+    trainer: Option<Trainer<'a>>,
+}
+
+pub(super) fn memory(config: &LearnerConfig, size: Size) -> f64 {
+    let play = &config.self_play;
+    size.states * (crate::subgame::BYTES_A_STATE + Memory::BYTES_A_STATE) as f64
+        + 8.0 * play.games as f64 * size.most_moves as f64
+        + 12.0 * (play.reviews + play.refutations) as f64
+}
+
+impl<'a, G: Game> Afterstate<'a, G> {
+    pub fn new(game: &'a G, setup: Setup<'a, '_>) -> Self {
+        let config = setup.config.clone();
+        let game = Subgame::new(game, config.network.symmetric, setup.syllabus.within);
+        let trainer = setup.trainer().map(|trainer| trainer.over(config.iterations));
+        Self { memory: Memory::new(&game), config, game, trainer }
+    }
+
+    /// Visits positions, and labels them. Returns how many the network was asked about.
+    fn explore(&mut self, rng: &mut Stream) -> usize {
+        let (game, memory, config) = (&self.game, &mut self.memory, &self.config.self_play);
+        let ask = self
+            .trainer
+            .as_ref()
+            .map(|trainer| move |states: &[State]| trainer.outputs(Numbered(game).show(states)));
+        let network = ask.as_ref().map(|ask| ask as Logits<'_>);
+
+        memory.begin_iteration();
+        play::play(memory, game, network, config, rng);
+        if network.is_some() {
+            memory.ask(explore::reviews(memory, game, config, rng), network);
+            for state in explore::surprises(memory, game, config) {
+                memory.visit(game, state);
+            }
+        }
+        memory.back_up(game);
+        for state in explore::refutations(memory, game, config, rng) {
+            memory.visit(game, state);
+        }
+        memory.back_up(game);
+        game.states().filter(|&state| memory.is_fresh(state)).count()
+    }
+
+    /// Fits the network to the labels, and returns the mean loss.
+    fn fit(&mut self, rng: &mut Stream) -> Option<f32> {
+        let (trainer, config) = (self.trainer.as_mut()?, &self.config.training);
+        let buffer = ReplayBuffer::new(&self.memory, &self.game);
+        let step = |_| {
+            let (states, targets) = buffer.batch(config, rng);
+            trainer.step(Numbered(&self.game).show(&states), &targets)
+        };
+        Some((0..config.steps).map(step).sum::<f32>() / config.steps as f32)
+    }
+
+    /// What the memory says of each state of the whole game.
+    fn beliefs(&self) -> impl Iterator<Item = Option<Outcome>> {
+        self.game.whole.states().map(|state| self.memory.outcome(self.game.place(state)?))
+    }
+}
+
+impl<'a, G: Game> Algorithm<'a> for Afterstate<'a, G> {
+    fn iterate(&mut self, Round { mut rng, .. }: Round) -> Report {
+        let asked = self.explore(&mut rng);
+        let loss = self.fit(&mut rng);
+        let lost = self.beliefs().filter(|&belief| belief == Some(Outcome::Loss)).count();
+        Report { loss, visited: self.beliefs().flatten().count(), believed_lost: Some(lost), asked }
+    }
+
+    fn trainer(&self) -> Option<&Trainer<'a>> {
+        self.trainer.as_ref()
+    }
+
+    fn trainer_mut(&mut self) -> Option<&mut Trainer<'a>> {
+        self.trainer.as_mut()
+    }
+
+    fn weights(&self) -> Vec<f32> {
+        let logit = |belief| match belief {
+            Some(Outcome::Loss) => REMEMBERED_LOGIT,
+            Some(Outcome::Win) => -REMEMBERED_LOGIT,
+            None => UNVISITED_LOGIT,
+        };
+        match &self.trainer {
+            Some(trainer) => trainer.network.weights(),
+            None => self.beliefs().map(logit).collect(),
+        }
+    }
+
+    fn has_visited(&self, state: State) -> bool {
+        self.game.place(state).is_some_and(|place| self.memory.outcome(place).is_some())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        algorithm::encode(TAG, &self.memory)
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        self.memory = algorithm::decode(TAG, saved).filter(|own: &Memory| own.fits(&self.game))?;
+        Some(())
+    }
+}

@@ -1,0 +1,41 @@
+//! Games of the learner against itself, played in step so that the network sees large batches.
+
+use chomp_rules::{Game, State};
+use rand::seq::IndexedRandom;
+
+use super::memory::{Logits, Memory};
+use crate::{
+    SelfPlayConfig,
+    random::{self, Stream},
+};
+
+/// Plays an iteration's games to their ends, visiting every position on the way.
+pub(super) fn play(
+    memory: &mut Memory,
+    game: &impl Game,
+    network: Option<Logits<'_>>,
+    config: &SelfPlayConfig,
+    rng: &mut Stream,
+) {
+    let usual = game.starts();
+    let start = |_| random::start(game, &usual, config.random_starts, rng);
+    let mut games: Vec<_> = (0..config.games).map(start).collect();
+    while !games.is_empty() {
+        let (mut next, mut losing) = (Vec::new(), Vec::new());
+        for state in games {
+            match memory.visit(game, state) {
+                Some(winning) => next.push(winning),
+                None => losing.push(game.children(state)),
+            }
+        }
+        memory.ask(losing.concat(), network);
+        next.extend(losing.iter().filter_map(|children| best_try(memory, children, rng)));
+        games = next;
+    }
+}
+
+/// A player who knows no winning move draws one from the network's policy.
+fn best_try(memory: &Memory, children: &[State], rng: &mut Stream) -> Option<State> {
+    let top = children.iter().map(|&child| memory.guess(child)).fold(f32::MIN, f32::max);
+    children.choose_weighted(rng, |&child| (memory.guess(child) - top).exp()).ok().copied()
+}

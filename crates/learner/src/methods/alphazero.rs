@@ -1,0 +1,135 @@
+//! AlphaZero: a network learns the results of its games, and the choices of its own search.
+
+mod games;
+mod history;
+
+use chomp_rules::{Game, Numbered, Oracle, Outcome, State};
+use rand::{RngExt, seq::IndexedRandom};
+
+use self::{
+    games::TABLE,
+    history::{Example, History},
+};
+use super::algorithm::{self, Algorithm, Report, Round, Setup, Size};
+use crate::{
+    LearnerConfig, Workers,
+    network::{SHARD, Target, Visible},
+    random::{self, Stream},
+    search,
+    subgame::Subgame,
+    trainer::Trainer,
+};
+
+const TAG: u32 = 1;
+
+pub(super) struct AlphaZero<'a, G> {
+    config: LearnerConfig,
+    game: Subgame<'a, G>,
+    history: History,
+    trainer: Trainer<'a>,
+    /// The true outcomes, which make it the supervised baseline.
+    labels: Option<&'a dyn Oracle>,
+    workers: &'a Workers,
+}
+
+pub(super) fn memory(config: &LearnerConfig, Size { states, most_moves, threads }: Size) -> f64 {
+    // Games of the usual length, which is well short of the longest.
+    let moves = config.self_play.games as f64 * most_moves as f64 / 4.0;
+    let kept = config.search.window.min(config.iterations as usize);
+    let history = moves * kept as f64 * (48 + most_moves) as f64;
+    let trees = threads as f64 * search::memory(&config.search, TABLE, most_moves);
+    states * (crate::subgame::BYTES_A_STATE + History::BYTES_A_STATE) as f64 + 2.0 * history + trees
+}
+
+impl<'a, G: Game> AlphaZero<'a, G> {
+    pub fn new(game: &'a G, setup: Setup<'a, '_>) -> Self {
+        let Setup { config, syllabus, workers, .. } = setup;
+        let game = Subgame::new(game, config.network.symmetric, syllabus.within);
+        let trainer = setup.trainer().expect("AlphaZero has a network").over(config.iterations);
+        let history = History::new(&game);
+        Self { config: config.clone(), game, history, trainer, labels: syllabus.labels, workers }
+    }
+
+    /// Plays an iteration's games. Returns how many positions the network was asked about.
+    fn self_play(&mut self, rng: &mut Stream) -> usize {
+        let Self { config, game, trainer, .. } = &*self;
+        let (usual, seed) = (game.starts(), rng.random());
+        let start = |_| random::start(game, &usual, config.self_play.random_starts, rng);
+        let starts: Vec<_> = (0..config.self_play.games).map(start).collect();
+        let tables = self.workers.map((0..).zip(starts.chunks(TABLE)), |(number, starts)| {
+            let rng = &mut random::stream(seed, number);
+            games::play(game, &*trainer.network, starts, &config.search, rng)
+        });
+        let asked = tables.iter().map(|(_, asked)| asked).sum();
+        let examples = tables.into_iter().flat_map(|(examples, _)| examples).collect();
+        self.history.push(examples, self.config.search.window);
+        asked
+    }
+
+    /// Fits the network to the latest games, and returns the mean loss.
+    fn fit(&mut self, rng: &mut Stream) -> Option<f32> {
+        let (examples, config) = (self.history.examples(), &self.config.training);
+        let mut total = 0.0;
+        for _ in 0..config.steps {
+            let batch: Vec<_> = examples.choose_iter(rng)?.take(config.batch).collect();
+            let targets = self.workers.map(batch.chunks(SHARD), |shard| {
+                shard.iter().map(|example| self.target(example)).collect::<Vec<_>>()
+            });
+            let targets: Vec<_> = targets.into_iter().flatten().collect();
+            let states: Vec<_> = batch.iter().map(|example| example.state).collect();
+            total += self.trainer.step(Numbered(&self.game).show(&states), &targets);
+        }
+        Some(total / config.steps as f32)
+    }
+
+    /// The game's result, the search's visits and, with labels, the winning moves.
+    fn target(&self, example: &Example) -> Target {
+        let is_lost =
+            |truth: &dyn Oracle, state| truth.outcome(self.game.member(state)) == Outcome::Loss;
+        let all: f32 = example.visits.iter().copied().map(f32::from).sum();
+        let (mut visits, mut policy, mut winning) = (example.visits.iter(), Vec::new(), Vec::new());
+        self.game.each_move(example.state, |step, child| {
+            winning.extend(
+                self.labels.is_some_and(|truth| is_lost(truth, child)).then_some(policy.len()),
+            );
+            let share = visits.next().map_or(0.0, |&visits| f32::from(visits) / all);
+            policy.push((self.game.move_index(step), share));
+        });
+        // Cross-entropy is linear in its target, so the two policy losses are taken as one.
+        for &place in &winning {
+            policy[place].1 += self.config.training.label_weight as f32 / winning.len() as f32;
+        }
+        Target { is_lost: example.is_lost, policy }
+    }
+}
+
+impl<'a, G: Game> Algorithm<'a> for AlphaZero<'a, G> {
+    fn iterate(&mut self, Round { mut rng, .. }: Round) -> Report {
+        let asked = self.self_play(&mut rng);
+        let loss = self.fit(&mut rng);
+        let visited = self.game.whole.states().filter(|&state| self.has_visited(state)).count();
+        Report { loss, visited, believed_lost: None, asked }
+    }
+
+    fn trainer(&self) -> Option<&Trainer<'a>> {
+        Some(&self.trainer)
+    }
+
+    fn trainer_mut(&mut self) -> Option<&mut Trainer<'a>> {
+        Some(&mut self.trainer)
+    }
+
+    fn has_visited(&self, state: State) -> bool {
+        self.game.place(state).is_some_and(|place| self.history.is_visited(place))
+    }
+
+    fn save(&self) -> Vec<u8> {
+        algorithm::encode(TAG, &self.history)
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        self.history =
+            algorithm::decode(TAG, saved).filter(|own: &History| own.fits(&self.game))?;
+        Some(())
+    }
+}

@@ -1,0 +1,167 @@
+//! What every body provides.
+
+use std::fmt::Debug;
+
+use burn::tensor::Device;
+use chomp_rules::{Board, Outline};
+
+use super::{NetworkConfig, Positions};
+use crate::{Workers, error::LearnerError, random::Stream};
+
+/// A kind of network: how it encodes a position, and what it computes from that.
+pub(crate) trait Architecture {
+    /// Its parameters, in the order of [`Network::weights`]. The last two are `output.weight`,
+    /// `[inputs, outputs]`, and `output.bias`.
+    fn layouts(&self, shape: &Shape) -> Vec<Layout>;
+
+    /// A new network. Its weights come from `rng`, since burn's own generator is global.
+    fn build(&self, shape: &Shape, device: &Device, rng: &mut Stream) -> Box<dyn Network>;
+
+    /// About how many numbers training holds for each weight, and for each position of a shard.
+    fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2];
+
+    /// Whether it reads a position's outline alone, and so needs one, but no board.
+    fn reads_outlines(&self) -> bool {
+        false
+    }
+
+    /// If one of its matrices has more rows on a larger bar: where each of the old ones goes.
+    fn moved_rows(&self, _from: Board, _to: Board) -> Vec<usize> {
+        Vec::new()
+    }
+}
+
+/// Gives a position a logit for "the player to move here loses", and then, if it has a policy
+/// head, one for each of the game's moves.
+pub(crate) trait Network: Debug + Send + Sync {
+    /// The outputs for each position, one after another, computed on this thread.
+    fn outputs(&self, positions: Positions<'_>, padding: Padding) -> Vec<f32>;
+
+    /// How many positions are worth handing to a thread.
+    fn job_size(&self) -> usize;
+
+    /// Learns from a batch, and returns its mean loss. The threads' number changes nothing.
+    fn step(
+        &mut self,
+        positions: Positions<'_>,
+        targets: &[Target],
+        rates: Rates,
+        workers: &Workers,
+    ) -> f32;
+
+    fn weights(&self) -> Vec<f32>;
+
+    /// The inverse of [`Network::weights`], given the right number.
+    fn set_weights(&mut self, weights: &[f32]);
+
+    /// What its optimiser carries from step to step.
+    fn momenta(&self) -> Vec<f32>;
+
+    /// The inverse of [`Network::momenta`], given the right number.
+    fn set_momenta(&mut self, momenta: &[f32], steps_taken: u64);
+}
+
+impl dyn Network {
+    /// [`Network::outputs`] on every thread.
+    pub fn outputs_in_parallel(&self, positions: Positions<'_>, workers: &Workers) -> Vec<f32> {
+        let job = |positions| self.outputs(positions, Padding::Full);
+        workers.map(positions.chunks(self.job_size()), job).concat()
+    }
+}
+
+/// Whether a short batch is filled up.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Padding {
+    /// A position's outputs are then the same to the last bit, whatever it is asked with.
+    Full,
+    None,
+}
+
+/// What a network should say of a position.
+pub(crate) struct Target {
+    pub is_lost: bool,
+    /// For a policy head: the index of each legal move, and its weight.
+    pub policy: Vec<(usize, f32)>,
+}
+
+impl Target {
+    pub fn outcome(is_lost: bool) -> Self {
+        Self { is_lost, policy: Vec::new() }
+    }
+}
+
+/// The learning rates of one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Rates {
+    pub muon: f64,
+    pub adam: f64,
+    pub adagrad: f64,
+}
+
+/// The name and shape of a parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layout {
+    pub name: String,
+    pub dims: Vec<usize>,
+}
+
+impl Layout {
+    pub fn new(name: impl Into<String>, dims: &[usize]) -> Self {
+        Self { name: name.into(), dims: dims.to_vec() }
+    }
+
+    /// The weights and the bias of a dense layer.
+    pub fn linear(name: &str, inputs: usize, outputs: usize) -> [Self; 2] {
+        [
+            Self::new(format!("{name}.weight"), &[inputs, outputs]),
+            Self::new(format!("{name}.bias"), &[outputs]),
+        ]
+    }
+
+    pub fn len(&self) -> usize {
+        self.dims.iter().product()
+    }
+}
+
+/// The sizes of a game that a body may depend on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Dimensions {
+    pub features: usize,
+    pub grid: [usize; 2],
+    pub moves: usize,
+    pub bar: Option<Board>,
+}
+
+/// All that decides how many weights a network has, and where.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub config: NetworkConfig,
+    pub game: Dimensions,
+    pub outputs: usize,
+}
+
+impl Shape {
+    pub fn new(
+        config: NetworkConfig,
+        game: Dimensions,
+        has_policy: bool,
+    ) -> Result<Self, LearnerError> {
+        if config.body.architecture().reads_outlines() && !game.bar.is_some_and(Outline::covers) {
+            let cause = "this `network.body` is for bars of Chomp up to 32x32; take \"mlp\"";
+            return Err(LearnerError::Unsuited(cause));
+        }
+        Ok(Self { config, game, outputs: 1 + if has_policy { game.moves } else { 0 } })
+    }
+
+    pub fn layouts(&self) -> Vec<Layout> {
+        self.config.body.architecture().layouts(self)
+    }
+
+    pub fn weight_count(&self) -> usize {
+        self.layouts().iter().map(Layout::len).sum()
+    }
+
+    pub fn build(&self, device: &Device, rng: &mut Stream) -> Box<dyn Network> {
+        self.config.body.architecture().build(self, device, rng)
+    }
+}

@@ -1,0 +1,40 @@
+use burn::{
+    module::Param,
+    nn::{
+        Linear, PaddingConfig2d,
+        conv::{Conv2d, Conv2dConfig},
+    },
+    tensor::{Device, Tensor, TensorData},
+};
+use rand::{Rng, RngExt};
+
+/// Makes layers, with weights that are uniform and scaled to their number of inputs.
+pub(crate) struct Layers<'a, R> {
+    pub device: &'a Device,
+    pub rng: &'a mut R,
+}
+
+impl<R: Rng> Layers<'_, R> {
+    pub fn linear(&mut self, inputs: usize, outputs: usize) -> Linear {
+        Linear {
+            weight: self.draw([inputs, outputs], inputs),
+            bias: Some(self.draw([outputs], inputs)),
+        }
+    }
+
+    /// A convolution that keeps the size of the grid.
+    pub fn conv(&mut self, inputs: usize, outputs: usize, side: usize) -> Conv2d {
+        let config = Conv2dConfig::new([inputs, outputs], [side; 2]);
+        Conv2d {
+            weight: self.draw([outputs, inputs, side, side], inputs * side * side),
+            bias: Some(self.draw([outputs], inputs * side * side)),
+            ..config.with_padding(PaddingConfig2d::Same).init(self.device)
+        }
+    }
+
+    fn draw<const D: usize>(&mut self, shape: [usize; D], inputs: usize) -> Param<Tensor<D>> {
+        let bound = (inputs as f32).sqrt().recip();
+        let weights = (0..shape.iter().product()).map(|_| self.rng.random_range(-bound..bound));
+        Param::from_data(TensorData::new(weights.collect(), shape), self.device)
+    }
+}

@@ -1,0 +1,128 @@
+//! The arithmetic by hand, against the same network in burn.
+
+use burn::tensor::{Tensor, TensorData, activation};
+use chomp_rules::{Bar, Outline, Rules};
+
+use super::{
+    kernel::{FIRST_SQUARE, LEAK},
+    *,
+};
+use crate::{Body, NetworkConfig, network::Visible, random};
+
+const SLOTS: usize = 4000;
+
+fn shape(has_policy: bool) -> Shape {
+    let config = NetworkConfig { body: Body::Windows, slots: SLOTS as u32, ..Default::default() };
+    Shape::new(config, Bar::new("2x3".parse().unwrap()).unwrap().dimensions(), has_policy).unwrap()
+}
+
+fn slots(outline: Outline) -> Vec<usize> {
+    let mut slots = Vec::new();
+    Encoder::new(10, SLOTS as u32).each_slot(outline, |slot| slots.push(slot as usize));
+    slots
+}
+
+fn in_burn(shape: &Shape, mut weights: &[f32], device: &Device) -> Vec<Tensor<2>> {
+    let tensor = |layout: Layout| {
+        let cols = layout.dims[layout.dims.len() - 1];
+        let own = weights.split_off(..layout.len()).unwrap().to_vec();
+        Tensor::from_data(TensorData::new(own, [layout.len() / cols, cols]), device)
+    };
+    shape.layouts().into_iter().map(tensor).collect()
+}
+
+fn forward(parameters: &[Tensor<2>], outline: Outline, device: &Device) -> Tensor<2> {
+    let mut counts = vec![0.0_f32; SLOTS];
+    slots(outline).into_iter().for_each(|slot| counts[slot] += 1.0);
+    let [table, hidden, hidden_bias, output, bias] =
+        [0, 1, 2, 3, 4].map(|own| parameters[own].clone());
+    let leaky = |sum| activation::leaky_relu(sum, LEAK.into());
+    let embedded =
+        leaky(Tensor::from_data(TensorData::new(counts, [1, SLOTS]), device).matmul(table));
+    leaky(embedded.matmul(hidden) + hidden_bias).matmul(output) + bias
+}
+
+fn floats(tensor: Tensor<2>) -> Vec<f32> {
+    tensor.try_into_vec_as().unwrap()
+}
+
+fn assert_close(own: &[f32], wanted: &[f32]) {
+    assert_eq!(own.len(), wanted.len());
+    for (own, wanted) in iter::zip(own, wanted) {
+        assert!((own - wanted).abs() < 1e-5 + 1e-4 * wanted.abs(), "{own} is not {wanted}");
+    }
+}
+
+#[test]
+fn its_outputs_are_those_of_burn_with_any_instructions() {
+    let (shape, device, rng) = (shape(true), Device::flex(), &mut random::stream(1, 0));
+    let weights: Vec<f32> =
+        (0..shape.weight_count()).map(|_| rng.random_range(-0.5..0.5)).collect();
+    let bar = Bar::new("32x32".parse().unwrap()).unwrap();
+    let outlines: Vec<_> = (1..=1024).step_by(13).map(|size| bar.draw(size..=size, rng)).collect();
+    let tensors = in_burn(&shape, &weights, &device);
+    let wanted: Vec<_> =
+        outlines.iter().flat_map(|&own| floats(forward(&tensors, own, &device))).collect();
+    for level in [Level::new(), Level::baseline()] {
+        let parameters = Parameters::zeros(SLOTS, shape.outputs);
+        let mut model = Model { encoder: Encoder::new(10, SLOTS as u32), parameters, level };
+        model.set_weights(&weights);
+        assert_eq!(model.weights(), weights);
+        assert_close(&model.outputs(bar.show(&outlines), Padding::None), &wanted);
+    }
+}
+
+#[test]
+fn a_step_is_adagrad_on_the_gradient_that_burn_finds() {
+    let workers = Workers::new(std::num::NonZeroUsize::MIN, crate::Device::Cpu).unwrap();
+    let (shape, device) = (shape(true), Device::flex().autodiff());
+    let bar = Bar::new("2x3".parse().unwrap()).unwrap();
+    let outline = Outline::of(&"3,1".parse().unwrap()).unwrap();
+    let mut network = shape.build(workers.device(), &mut random::stream(2, 0));
+    let before = network.weights();
+    let tensors: Vec<_> =
+        in_burn(&shape, &before, &device).into_iter().map(Tensor::require_grad).collect();
+    let outputs = forward(&tensors, outline, &device);
+    let shares = Tensor::from_data(TensorData::new(vec![0.25_f32, 1.5, 0.0], [1, 3]), &device);
+    let loss = (activation::log_sigmoid(outputs.clone().narrow(1, 0, 1)).sum()
+        + (activation::log_softmax(outputs.narrow(1, 2, 3), 1) * shares).sum())
+    .neg();
+    let gradients = loss.backward();
+    let gradient: Vec<_> =
+        tensors.iter().flat_map(|own| floats(own.grad(&gradients).unwrap())).collect();
+
+    // A row's sum is of its mean square. The hidden layer, and each output, has a plain sum.
+    let (table, hidden) = (SLOTS * WIDTH, (WIDTH + 1) * HIDDEN);
+    let group = |index: usize| match index.checked_sub(table) {
+        None => (index / WIDTH, 1.0 / WIDTH as f32),
+        Some(past) if past < hidden => (SLOTS, 1.0),
+        Some(past) => (SLOTS + 1 + (past - hidden) % shape.outputs, 1.0),
+    };
+    let mut squares = vec![FIRST_SQUARE; SLOTS + 1 + shape.outputs];
+    for (index, own) in gradient.iter().enumerate() {
+        squares[group(index).0] += own * own * group(index).1;
+    }
+    let stepped =
+        |index: usize| before[index] - 0.1 * gradient[index] / squares[group(index).0].sqrt();
+
+    let target = Target { is_lost: true, policy: vec![(1, 0.25), (2, 1.5), (3, 0.0)] };
+    let rates = Rates { muon: 0.0, adam: 0.0, adagrad: 0.1 };
+    let own_loss = network.step(bar.show(&[outline]), &[target], rates, &workers);
+    assert_close(&[own_loss], &[loss.into_scalar::<f32>()]);
+    assert_close(&network.weights(), &(0..before.len()).map(stepped).collect::<Vec<_>>());
+    assert_close(&network.momenta(), &squares);
+}
+
+#[test]
+fn the_windows_tell_apart_positions_that_differ_anywhere_on_32x32() {
+    let bar = Bar::new("32x32".parse().unwrap()).unwrap();
+    let rng = &mut random::stream(3, 0);
+    for size in [2, 40, 300, 1000] {
+        let outline = bar.draw(size..=size, rng);
+        assert!(outline.children().all(|child| slots(child) != slots(outline)));
+    }
+    for text in ["32", "1^32", "32,1^31"] {
+        let outline = Outline::of(&text.parse().unwrap()).unwrap();
+        assert!(outline.children().all(|child| slots(child) != slots(outline)));
+    }
+}

@@ -1,0 +1,83 @@
+//! A network in training, with the schedule of its learning rates.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    TrainingConfig, Workers,
+    network::{Network, Positions, Rates, Shape, Target},
+};
+
+pub(crate) struct Trainer<'a> {
+    pub network: Box<dyn Network>,
+    pub shape: Shape,
+    config: TrainingConfig,
+    workers: &'a Workers,
+    steps_taken: u64,
+    /// Of a method that takes as many steps in every iteration.
+    steps_in_all: Option<u64>,
+    /// The share of the run that is over, where that is more than its steps say.
+    progress: f64,
+}
+
+/// All that a trainer needs to go on.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedTrainer {
+    steps_taken: u64,
+    weights: Vec<f32>,
+    momenta: Vec<f32>,
+}
+
+impl<'a> Trainer<'a> {
+    pub fn new(shape: Shape, seed: u64, config: &TrainingConfig, workers: &'a Workers) -> Self {
+        let network = shape.build(workers.device(), &mut crate::random::stream(seed, 0));
+        let config = config.clone();
+        Self { network, shape, config, workers, steps_taken: 0, steps_in_all: None, progress: 0.0 }
+    }
+
+    /// Lets the rates follow the steps, for a run with `training.steps` in each iteration.
+    pub fn over(self, iterations: u32) -> Self {
+        Self { steps_in_all: Some(u64::from(iterations) * u64::from(self.config.steps)), ..self }
+    }
+
+    /// Says how much of the run is over in all, and how much of it by time alone.
+    pub fn begin_iteration(&mut self, progress: f64, time_spent: f64) {
+        self.progress = if self.steps_in_all.is_some() { time_spent } else { progress };
+    }
+
+    /// The outputs for some positions, from every thread.
+    pub fn outputs(&self, positions: Positions<'_>) -> Vec<f32> {
+        self.network.outputs_in_parallel(positions, self.workers)
+    }
+
+    /// Takes one step on a batch, and returns its mean loss.
+    pub fn step(&mut self, positions: Positions<'_>, targets: &[Target]) -> f32 {
+        let rates = self.rates();
+        self.steps_taken += 1;
+        self.network.step(positions, targets, rates, self.workers)
+    }
+
+    /// Adagrad's rate falls by itself, and needs no schedule.
+    fn rates(&self) -> Rates {
+        let TrainingConfig { muon_rate, adam_rate, adagrad_rate, .. } = self.config;
+        let warmup = (self.steps_taken + 1) as f64 / f64::from(self.config.warmup_steps);
+        let stepped = self.steps_in_all.map_or(0.0, |all| self.steps_taken as f64 / all as f64);
+        let left = 1.0 - stepped.max(self.progress);
+        let share = warmup.min(left / self.config.cooldown_share).min(1.0);
+        Rates { muon: muon_rate * share, adam: adam_rate * share, adagrad: adagrad_rate }
+    }
+
+    pub fn save(&self) -> SavedTrainer {
+        let (weights, momenta) = (self.network.weights(), self.network.momenta());
+        SavedTrainer { steps_taken: self.steps_taken, weights, momenta }
+    }
+
+    /// `None` if the saved trainer is of another shape.
+    pub fn restore(&mut self, saved: &SavedTrainer) -> Option<()> {
+        let sizes = (self.shape.weight_count(), self.network.momenta().len());
+        (sizes == (saved.weights.len(), saved.momenta.len())).then(|| {
+            self.network.set_weights(&saved.weights);
+            self.network.set_momenta(&saved.momenta, saved.steps_taken);
+            self.steps_taken = saved.steps_taken;
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! A position in one machine word.
+
+use std::{fmt, iter};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Bite, Board, Position};
+
+/// A position of at most 32 rows and 32 columns, as the path along its broken edge.
+///
+/// The path has 64 steps, from the foot of the first column to the end of the first row: a set bit
+/// goes up and a clear one goes right. Row `r` ends at bit `32 + length - r`, so a step is numbered
+/// by its diagonal and not by any board. Outlines compare as their row lengths do in a dictionary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u64")]
+pub struct Outline(pub(crate) u64);
+
+impl Outline {
+    /// The most rows, and the most columns.
+    pub const SIDE: u32 = 32;
+    /// The steps around no cells at all, which is no position.
+    pub const NO_CELLS: u64 = u32::MAX as u64;
+
+    /// The outline of a position, if it is small enough.
+    pub fn of(position: &Position) -> Option<Self> {
+        Self::covers(position.bounds()).then(|| Self::from_rows(position.rows()))
+    }
+
+    /// Whether every position of a board has an outline.
+    pub fn covers(board: Board) -> bool {
+        board.rows.max(board.cols) <= Self::SIDE
+    }
+
+    pub(crate) fn from_rows(lengths: impl Iterator<Item = u32>) -> Self {
+        let ends = iter::zip((0..Self::SIDE).rev(), lengths);
+        Self(ends.fold(Self::NO_CELLS, |steps, (empty, length)| {
+            steps ^ (1 << empty) ^ (1 << (empty + length))
+        }))
+    }
+
+    /// The steps, the first in the lowest bit.
+    #[inline]
+    pub fn steps(self) -> u64 {
+        self.0
+    }
+
+    /// The lengths of the rows that have cells, the poison's first.
+    pub fn rows(self) -> impl Iterator<Item = u32> {
+        let mut ends = self.0;
+        (0..Self::SIDE).rev().map_while(move |empty| {
+            let end = ends.ilog2();
+            ends ^= 1 << end;
+            (end > empty).then_some(end - empty)
+        })
+    }
+
+    /// The number of cells, the poison included.
+    pub fn cells(self) -> u32 {
+        self.rows().sum()
+    }
+
+    /// The smallest board that holds it.
+    pub fn bounds(self) -> Board {
+        Board {
+            rows: Self::SIDE - self.0.trailing_ones(),
+            cols: Self::SIDE - self.0.leading_zeros(),
+        }
+    }
+
+    /// The outline with rows and columns exchanged.
+    #[inline]
+    pub fn transposed(self) -> Self {
+        Self(!self.0.reverse_bits())
+    }
+
+    /// What each bite but the poison leaves, column by column and upwards.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        Children { parent: self.0, columns: !self.0, child: 0, rows: 0, target: 0 }
+    }
+
+    /// The bite that leaves one of its children.
+    pub fn bite_to(self, child: Self) -> Option<Bite> {
+        let lengths = self.rows().zip(child.rows().chain(iter::repeat(0)));
+        let (row, (_, kept)) = iter::zip(1.., lengths).find(|(_, (own, kept))| own != kept)?;
+        self.children().any(|own| own == child).then_some(Bite::new(row, kept + 1))
+    }
+}
+
+/// A bite moves the ends of some rows down to its column, so each child is the last with one more
+/// step moved.
+struct Children {
+    parent: u64,
+    /// The steps right whose columns are still to be bitten.
+    columns: u64,
+    child: u64,
+    /// The ends of the rows that reach the current column, and are not yet bitten.
+    rows: u64,
+    /// Where the next of them moves to.
+    target: u64,
+}
+
+impl Iterator for Children {
+    type Item = Outline;
+
+    #[inline]
+    fn next(&mut self) -> Option<Outline> {
+        loop {
+            if self.rows == 0 {
+                self.target = self.columns & self.columns.wrapping_neg();
+                self.columns ^= self.target;
+                (self.child, self.rows) = (self.parent, self.parent & self.target.wrapping_neg());
+                if self.rows == 0 {
+                    return None;
+                }
+            }
+            let end = self.rows & self.rows.wrapping_neg();
+            self.rows ^= end;
+            self.child ^= end | self.target;
+            self.target <<= 1;
+            if self.child != Outline::NO_CELLS {
+                return Some(Outline(self.child));
+            }
+        }
+    }
+}
+
+impl TryFrom<u64> for Outline {
+    type Error = &'static str;
+
+    fn try_from(steps: u64) -> Result<Self, Self::Error> {
+        let is_outline = steps.count_ones() == Self::SIDE && steps != Self::NO_CELLS;
+        is_outline.then_some(Self(steps)).ok_or("the steps are around no position")
+    }
+}
+
+impl From<Outline> for Position {
+    fn from(outline: Outline) -> Self {
+        Self::from_rows(outline.rows()).expect("an outline has cells, in rows that never grow")
+    }
+}
+
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Position::from(*self).fmt(f)
+    }
+}
