@@ -10,7 +10,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Shrinks any config to a run of a moment.
-pub const TINY: &str = "--set iterations=2 --set network.width=8 --set self_play.games=16 --set training.steps=2 --set training.batch=32 --set self_play.reviews=64 --set search.simulations=8";
+pub const TINY: &str = "--set iterations=2 --set network.width=8 --set self_play.games=16 --set training.steps=2 --set training.batch=32 --set self_play.reviews=64 --set search.simulations=8 --set td.games=64 --set td.reviews=64";
 
 pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -102,6 +102,12 @@ impl Sandbox {
         );
         assert!(message.contains(cause), "{line}: {message}");
     }
+}
+
+/// A number that must be there. As an `Option`, a missing one would be less than any other.
+#[track_caller]
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().expect("the key is there, and holds a number")
 }
 
 /// Makes a stored file's checksum match again.

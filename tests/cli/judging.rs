@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::harness::{Sandbox, in_project};
+use crate::harness::{Sandbox, in_project, number};
 
 #[test]
 fn a_run_of_format_1_still_opens_and_plays_perfectly() {
@@ -23,7 +23,7 @@ fn a_run_of_format_1_still_opens_and_plays_perfectly() {
 fn what_eval_says_of_a_weak_player_is_borne_out_by_the_other_commands() {
     let chomp = Sandbox::new();
     let score = chomp.json("eval random --board 4x5 --seed 2");
-    assert!(score["certified_positions"].as_f64() < score["accuracy"].as_f64());
+    assert!(number(&score["certified_positions"]) < number(&score["accuracy"]));
     assert_eq!(score["mistakes"].as_array().unwrap().len(), 5);
     for mistake in score["mistakes"].as_array().unwrap() {
         let position = &mistake["position"];
@@ -55,8 +55,8 @@ fn compare_scores_each_player_and_plays_each_pair() {
         panic!("three pairs")
     };
     assert_eq!(draw["players"], json!(["run-v1", "exact"]));
-    assert_eq!(draw["wins"][0], draw["wins"][1]);
-    assert!(rout["wins"][0].as_u64() > rout["wins"][1].as_u64());
+    assert_eq!(number(&draw["wins"][0]), number(&draw["wins"][1]));
+    assert!(number(&rout["wins"][0]) > number(&rout["wins"][1]));
     assert!(chomp.text("compare exact random --board 1x1").contains("0 : 0"));
 }
 
@@ -65,7 +65,7 @@ fn the_pretrained_network_is_certified_on_every_rectangle_of_10x11() {
     let score = Sandbox::new().json("eval pretrained");
     assert_eq!(json!([score["board"], score["supervised"]]), json!(["10x11", false]));
     assert_eq!([&score["rectangles"]["total"], &score["rectangles"]["certified"]], [109, 109]);
-    assert!(score["accuracy"].as_f64() >= Some(0.999));
+    assert!(number(&score["accuracy"]) >= 0.999);
     assert_eq!(score["p_positions"]["recall"]["total"], 5324);
     assert!(in_project("crates/lab/pretrained/10x11.ckpt").metadata().unwrap().len() < 1_000_000);
 }

@@ -1,6 +1,8 @@
 //! Black-box tests of the binary.
 
 mod angel;
+mod any_board;
+mod controls;
 mod damaged;
 mod exploring;
 mod harness;

@@ -10,7 +10,7 @@ use std::{
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
 
-use crate::harness::{Sandbox, TINY, reseal, signal, wait_until};
+use crate::harness::{Sandbox, TINY, number, reseal, signal, wait_until};
 
 /// What a run has learned and logged, without the times.
 fn outcome(chomp: &Sandbox, run: &str) -> (Vec<(String, Vec<u8>)>, Vec<Value>) {
@@ -48,7 +48,9 @@ fn start(chomp: &Sandbox, line: &str) -> Child {
 fn a_run_that_is_killed_again_and_again_ends_like_one_left_alone() {
     let kills: u32 = env::var("CHOMP_KILLS").map_or(6, |kills| kills.parse().unwrap());
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    for method in ["afterstate", "memory_only", "alphazero", "azal"] {
+    for method in
+        ["afterstate", "memory_only", "alphazero", "azal", "td", "td --set network.body=windows"]
+    {
         let (chomp, iterations) = (Sandbox::new(), 20 * kills);
         chomp.text(&train(method, iterations, "alone"));
         let is_saving = || chomp.list("killed/states").iter().any(|name| name.ends_with("partial"));
@@ -70,7 +72,7 @@ fn a_run_that_is_killed_again_and_again_ends_like_one_left_alone() {
         println!("{method}: {killed} kills, {while_saving} of them with a state half written");
         assert!(killed > 0);
         fs::rename(chomp.path("killed"), chomp.path("moved")).unwrap();
-        assert!(chomp.json("train --resume moved --threads 1")["resumed_from"].as_u64() > Some(0));
+        assert!(number(&chomp.json("train --resume moved --threads 1")["resumed_from"]) > 0.0);
         assert!(outcome(&chomp, "moved") == outcome(&chomp, "alone"), "{method}");
         assert_eq!(chomp.list("moved/states").len(), 2);
     }
@@ -138,7 +140,7 @@ fn a_write_that_fails_stops_the_run_and_spoils_nothing() {
     let messages = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(1) && messages.contains("cannot write"), "{messages}");
     assert!(chomp.list("full/states").iter().all(|name| name.ends_with(".state")));
-    assert!(chomp.json("train --resume full")["resumed_from"].as_u64() > Some(0));
+    assert!(number(&chomp.json("train --resume full")["resumed_from"]) > 0.0);
     assert!(outcome(&chomp, "full") == outcome(&chomp, "alone"));
 }
 
@@ -156,6 +158,8 @@ fn a_finished_run_is_extended_and_an_impossible_change_is_refused_by_name() {
         ("method=alphazero", "`method`"),
         ("seed=2", "`seed`"),
         ("training.batch=9", "no iterations are left"),
+        ("start_from=long", "`start_from`"),
+        ("network.slots=9", "`network.slots`"),
         ("train_within=3x3", "`train_within`"),
         ("iterations=9", "`iterations` is 9, but 10 are done"),
     ] {
@@ -194,7 +198,7 @@ fn a_loss_that_turns_nan_stops_the_run_and_the_last_good_checkpoint_stays() {
 #[test]
 fn stored_runs_of_format_1_can_be_extended() {
     let chomp = Sandbox::new();
-    for run in ["run-v1", "sweep-v1/azal,seed=1", "sweep-v1/memory,seed=1"] {
+    for run in ["run-v1", "sweep-v1/azal,seed=1", "sweep-v1/memory,seed=1", "td-v1"] {
         assert_eq!(
             chomp.json(&format!("train --resume {run} --set iterations=21"))["resumed_from"],
             20

@@ -3,7 +3,7 @@ use std::fs;
 use chomp_runs::RunConfig;
 use serde_json::{Value, json};
 
-use crate::harness::{Sandbox, TINY, in_project};
+use crate::harness::{Sandbox, TINY, in_project, number};
 
 #[test]
 fn a_run_learns_and_leaves_a_folder_that_eval_agrees_with() {
@@ -24,12 +24,27 @@ fn a_run_learns_and_leaves_a_folder_that_eval_agrees_with() {
 }
 
 #[test]
+fn a_network_that_has_mastered_a_small_board_stays_perfect() {
+    let chomp = Sandbox::new();
+    let scored = "--set checkpoint_every=1 --set score_checkpoints=true";
+    chomp.text(&format!("train quick --out run --set board=6x7 --set iterations=14 {scored}"));
+    let late = |file: &str, key: &str| {
+        let value = |line| number(&serde_json::from_str::<Value>(line).unwrap()[key]);
+        Vec::from_iter(chomp.read(file).lines().skip(4).map(value))
+    };
+    assert_eq!(late("run/curve.jsonl", "accuracy"), [1.0; 10]);
+    assert!(late("run/metrics.jsonl", "loss").iter().all(|&loss| loss < 0.01));
+}
+
+#[test]
 fn every_config_runs_when_shrunk_even_on_the_thinnest_boards() {
     let chomp = Sandbox::new();
     for config in fs::read_dir(in_project("configs")).unwrap() {
         fs::copy(config.unwrap().path(), chomp.path("config.toml")).unwrap();
         for (board, rectangles) in [("3x2", 5), ("1x1", 0), ("1x5", 4), ("5x1", 4)] {
-            let trained = chomp.json(&format!("train config.toml {TINY} --set board={board}"));
+            let trained = chomp.json(&format!(
+                "train config.toml {TINY} --set board={board} --set network.slots=99"
+            ));
             assert_eq!(trained["rectangles"]["total"], rectangles);
         }
     }
@@ -49,8 +64,8 @@ fn a_runs_own_config_repeats_it_and_nothing_is_overwritten() {
 
     fs::create_dir(chomp.path("exact")).unwrap();
     assert!(
-        chomp.json("train runs/quick/config.toml --out exact --threads 1")["accuracy"].as_f64()
-            < Some(1.0)
+        number(&chomp.json("train runs/quick/config.toml --out exact --threads 1")["accuracy"])
+            < 1.0
     );
     assert_eq!(weights("exact"), first);
 }
@@ -62,8 +77,8 @@ fn a_run_reports_how_it_does_where_it_has_not_been() {
     let trained = chomp.json(line);
     // 2x5 has 20 positions, and 4x2 adds the 9 of three or four rows. The memory knows them all.
     assert_eq!(trained["visited_share"], 29.0 / 125.0);
-    assert_eq!(trained["unvisited_accuracy"], trained["outside_accuracy"]);
-    assert!(trained["outside_accuracy"].as_f64() < trained["accuracy"].as_f64());
+    assert_eq!(number(&trained["unvisited_accuracy"]), number(&trained["outside_accuracy"]));
+    assert!(number(&trained["outside_accuracy"]) < number(&trained["accuracy"]));
     let [right, outside] =
         ["2x5", "4x2"].map(|board| chomp.json(&format!("eval runs/quick --board {board}")));
     assert_eq!([&right["accuracy"], &outside["accuracy"]], [1.0, 1.0]);
@@ -85,7 +100,10 @@ fn the_manual_gives_every_key_with_its_default() {
     let settings: Vec<_> = rows.map(|cells| format!("{}={}", cells[1], cells[2])).collect();
     assert_eq!(RunConfig::read(&"".into(), &settings).unwrap(), RunConfig::default());
 
-    let defaults = serde_json::to_value(RunConfig::default()).unwrap();
+    // Some keys are written only where they are set.
+    let unusual = ["td.games=1", "network.window=3", "network.slots=1", "training.adagrad_rate=1"];
+    let config = RunConfig::read(&"".into(), &unusual.map(str::to_owned)).unwrap();
+    let defaults = serde_json::to_value(config).unwrap();
     let values = defaults.as_object().unwrap().values().filter(|value| !value.is_null());
     let keys = values.map(|value| value.as_object().map_or(1, |section| section.len()));
     assert_eq!(settings.len(), keys.sum::<usize>());

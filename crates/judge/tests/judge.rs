@@ -65,7 +65,7 @@ fn the_exact_player_is_certified_everywhere() {
         let strategy = ExactPlayer::new(&Solver::default()).strategy(&game).unwrap();
         let scripted = Scripted::exact(&game).strategy(&game).unwrap();
         assert!(game.states().all(|state| strategy[state] == scripted[state]));
-        let score = Judge::new(&game, &truth).score(&strategy);
+        let score = Judge::new(&game, &truth).examine(&strategy).unwrap().score();
         assert_eq!((score.accuracy(), score.certified_share()), (1.0, 1.0));
         assert_eq!(
             [score.starts.len(), score.openings().correct as usize, score.certified_starts()],
@@ -91,7 +91,8 @@ fn one_planted_mistake_costs_just_the_positions_that_can_be_led_to_it() {
         planted_count += 1;
         let mut player = exact.clone();
         player.0.insert(target.clone(), blunder);
-        let score = Judge::new(&game, &truth).score(&player.strategy(&game).unwrap());
+        let score =
+            Judge::new(&game, &truth).examine(&player.strategy(&game).unwrap()).unwrap().score();
 
         let mut known = HashMap::new();
         let mut is_safe = |position: &Position| !exact.can_be_led(position, target, &mut known);
@@ -139,16 +140,17 @@ fn perfect_players_draw_and_a_random_one_throws_games_away() {
     let judge = Judge::new(&game, &truth);
     let exact = ExactPlayer::new(&Solver::default()).strategy(&game).unwrap();
     let random = RandomPlayer::new(3).strategy(&game).unwrap();
+    let [exact, random] = [&exact, &random].map(|own| judge.examine(own).unwrap());
     let starts = judge.varied_starts(40, 5);
     assert!(starts.len() > 41 + 30);
     assert_ne!(starts, judge.varied_starts(40, 6));
 
-    let draw = judge.play_match([&exact, &exact], &starts);
+    let draw = exact.play_match(&exact, &starts);
     assert_eq!(
         (draw.games, draw.wins, draw.thrown_away),
         (2 * starts.len(), [starts.len(); 2], [0, 0])
     );
-    let rout = judge.play_match([&random, &exact], &starts);
+    let rout = random.play_match(&exact, &starts);
     assert!(rout.thrown_away[0] > starts.len() / 2);
     assert_eq!((rout.wins[1], rout.thrown_away[1]), (starts.len() + rout.thrown_away[0], 0));
 }
@@ -178,10 +180,12 @@ fn the_profile_counts_what_a_walk_by_hand_counts() {
     let is_hook = |state| game.position(state).row_length(2) <= 1;
     let opinion = |state| if is_hook(state) { Outcome::Loss } else { Outcome::Win };
     let strategy = RandomPlayer::new(1).strategy(&game).unwrap();
-    assert_eq!(Judge::new(&game, &truth).profile(&strategy, |_| None).lost, None);
+    assert_eq!(Judge::new(&game, &truth).examine(&strategy).unwrap().profile(|_| None).lost, None);
     let strategy = strategy.expecting(Some(game.states().map(opinion).collect()));
     let profile = Judge::new(&game, &truth)
-        .profile(&strategy, |state| Some(game.position(state).bounds().rows()));
+        .examine(&strategy)
+        .unwrap()
+        .profile(|state| Some(game.position(state).bounds().rows()));
 
     let counts = |tally: Tally| (tally.correct, tally.total);
     let lost = profile.lost.unwrap();
@@ -202,7 +206,8 @@ fn the_profile_counts_what_a_walk_by_hand_counts() {
 #[test]
 fn sampled_intervals_hold_the_true_accuracy_about_as_often_as_they_claim() {
     let ((game, truth), solver, player) = (solved("5x6"), Solver::default(), RandomPlayer::new(1));
-    let score = Judge::new(&game, &truth).score(&player.strategy(&game).unwrap());
+    let score =
+        Judge::new(&game, &truth).examine(&player.strategy(&game).unwrap()).unwrap().score();
     let holds = |seed| {
         let sample = Sampler::new(&solver, game.board(), seed).sample(&player, 400).unwrap();
         assert_eq!((sample.openings, sample.openings.total), (score.openings(), 29));
@@ -218,12 +223,12 @@ fn the_papers_game_marks_only_moves_from_won_positions() {
     let sampler = Sampler::new(&solver, game.board(), 0);
     let mut player = Scripted::exact(&game);
     // 3,3 to 3,2 to 3,1 to 2,1 to 2 to 1: three moves by the winner.
-    let trial = sampler.trial(&player).unwrap();
-    assert_eq!((trial.is_perfect_game(), trial.game.total), (true, 3));
-    assert!(trial.states.total >= 5 && trial.states.correct == trial.states.total);
+    let paper = sampler.paper_measures(&player).unwrap();
+    assert_eq!((paper.is_perfect_game(), paper.game.total), (true, 3));
+    assert!(paper.states.total >= 5 && paper.states.correct == paper.states.total);
 
     // Now 3,1 goes to 3, which the other side wins at once.
     player.0.insert("3,1".parse().unwrap(), Bite::new(2, 1));
-    let trial = sampler.trial(&player).unwrap();
-    assert_eq!((trial.is_perfect_game(), trial.game.correct, trial.game.total), (false, 2, 3));
+    let paper = sampler.paper_measures(&player).unwrap();
+    assert_eq!((paper.is_perfect_game(), paper.game.correct, paper.game.total), (false, 2, 3));
 }

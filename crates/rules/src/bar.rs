@@ -49,12 +49,14 @@ impl Bar {
         bar
     }
 
+    #[inline]
     fn shapes(&self, rows: u32, cols: u32, cells: u32) -> u64 {
         let frame = rows * (self.inner.cols + 1) + cols;
         self.shapes[(frame * (self.inner.rows * self.inner.cols + 1) + cells) as usize]
     }
 
     /// Those of [`Bar::shapes`] whose first row has all `cols` cells.
+    #[inline]
     fn with_full_row(&self, rows: u32, cols: u32, cells: u32) -> u64 {
         cells.checked_sub(cols).map_or(0, |rest| self.shapes(rows - 1, cols, rest))
     }

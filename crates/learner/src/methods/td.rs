@@ -54,7 +54,7 @@ impl<'a, R: Visible + Send> Algorithm<'a> for Td<'a, R> {
         let explorer = Explorer::new(&self.rules, &self.config, progress, self.workers);
         buffer.extend(explorer.self_play(&backup, &mut rng));
         buffer.extend(explorer.review(&*self.trainer.network, &mut rng));
-        self.asked = logits.len() + self.config.reviews;
+        self.asked = logits.len() + explorer.reviews;
 
         let examples = backup.targets(buffer, &mut rng);
         let believed_lost = examples.iter().filter(|own| own.verdict == Verdict::Lost).count();

@@ -25,6 +25,10 @@ const BATCH: usize = 128;
 /// are summed in order, so that the weights do not depend on the threads.
 pub(crate) const SHARD: usize = 256;
 
+/// Below this loss the rates shrink with it. Muon and Adam step as far however small the gradient
+/// is, and so would wreck a network that has nothing left to learn.
+const CONVERGED: f64 = 1e-3;
+
 /// A module whose parameters are in the order of its architecture's layouts, with its encoding.
 pub(super) trait Forward: Module + Sync + 'static {
     fn input_count(shape: &Shape) -> usize;
@@ -100,9 +104,12 @@ impl<M: Forward> Network for TensorNetwork<M> {
             (part.into_scalar::<f32>(), gradients)
         });
         let (parts, gradients): (Vec<_>, Vec<_>) = shards.into_iter().unzip();
+        let loss: f32 = parts.iter().sum();
+        let share = (f64::from(loss) / CONVERGED).min(1.0);
+        let rates = Rates { muon: rates.muon * share, adam: rates.adam * share, ..rates };
         let stepped = self.optimiser.step(matrices(&self.model, None), &gradients, rates, workers);
         self.model = with_matrices(self.model.clone(), stepped);
-        parts.iter().sum()
+        loss
     }
 
     fn weights(&self) -> Vec<f32> {

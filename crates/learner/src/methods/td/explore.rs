@@ -16,11 +16,16 @@ const JOB: usize = 1024;
 const TURNS: usize = 2;
 /// A reviewed position with a higher logit is worth a target.
 const SUSPECT: f32 = -2.0;
+/// Each new lost position makes some like it look lost too. So this last share of the run looks for
+/// no more, and spends the time of each game on so many reviews.
+const SETTLING: f64 = 0.1;
+const REVIEWS_A_GAME: usize = 8;
 
 pub(super) struct Explorer<'a, R: Rules> {
     rules: &'a Domain<R>,
-    config: &'a TdConfig,
     workers: &'a Workers,
+    games: usize,
+    pub reviews: usize,
     /// The curriculum: no start is larger.
     largest: u32,
 }
@@ -35,7 +40,11 @@ impl<'a, R: Visible> Explorer<'a, R> {
         let sizes = rules.rules.starts().into_iter().map(|start| rules.size(start));
         let share = (progress / config.curriculum).min(1.0);
         let largest = (share * f64::from(sizes.max().unwrap_or(0))).ceil() as u32;
-        Self { rules, config, workers, largest }
+        let (games, reviews) = match progress > 1.0 - SETTLING && config.reviews > 0 {
+            true => (0, config.reviews + REVIEWS_A_GAME * config.games),
+            false => (config.games, config.reviews),
+        };
+        Self { rules, workers, games, reviews, largest }
     }
 
     /// Plays the network against a random defence, and returns where it knew no winning move.
@@ -47,7 +56,7 @@ impl<'a, R: Visible> Explorer<'a, R> {
             }
             None
         };
-        let mut found = self.in_jobs(self.config.games, rng, |count, rng| {
+        let mut found = self.in_jobs(self.games, rng, |count, rng| {
             (0..count).filter_map(|_| play(self.start(rng), rng)).collect()
         });
         let usual =
@@ -64,7 +73,7 @@ impl<'a, R: Visible> Explorer<'a, R> {
 
     /// Asks the network about random positions, and returns those that it suspects are lost.
     pub fn review(&self, network: &dyn Network, rng: &mut Stream) -> Vec<R::Position> {
-        self.in_jobs(self.config.reviews, rng, |count, rng| {
+        self.in_jobs(self.reviews, rng, |count, rng| {
             let drawn: Vec<_> =
                 (0..count).map(|_| self.rules.draw(0..=self.largest, rng)).collect();
             let logits = network.outputs(self.rules.show(&drawn), Padding::Full);
