@@ -62,7 +62,7 @@ def draw(name: str, folder: Path) -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "chomp"})
     figure, (left, right) = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
     match name:
-        case "10x11":
+        case "10x11" | "td" | "td-12x13":
             lines(left, read("curves.csv"), "seconds", "accuracy", "iteration")
             lines(right, read("curves.csv"), "seconds", "certified_rectangles", "iteration")
         case "methods" | "scaling" | "relatives":
@@ -74,8 +74,9 @@ def draw(name: str, folder: Path) -> None:
             lines(left, read("runs.csv"), "visited_share", "accuracy", "group")
             lines(right, read("runs.csv"), "visited_share", "certified_rectangles", "group")
             figure.legend(*left.get_legend_handles_labels(), loc="outside right upper")
-        case "ablation" | "generalising":
-            dots(left, read("runs.csv"), "accuracy" if name == "ablation" else "outside_accuracy")
+        case "ablation" | "td-ablation" | "generalising":
+            measure = "outside_accuracy" if name == "generalising" else "accuracy"
+            dots(left, read("runs.csv"), measure)
             dots(right, read("runs.csv"), "certified_rectangles")
             right.tick_params(labelleft=False)
         case _:

@@ -55,7 +55,7 @@ fn a_stored_windows_network_plays_as_it_did_and_on_any_bar_to_32x32() {
     for line in ["move td-v1 32x32", "move td-v1 32,1^31 --simulations 9", "export td-v1"] {
         chomp.text(line);
     }
-    chomp.refuses("move td-v1 33x1", "32x32");
+    chomp.refuses("move td-v1 33x1", "32 rows and 32 columns");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_symmetric_network_takes_its_board_turned() {
         let bite = chomp.json(&format!("move {method} 2x4"))["bite"].clone();
         assert_eq!(chomp.json(&format!("move {method} 4x2"))["bite"], json!([bite[1], bite[0]]));
         chomp.text(&format!("{line} --set network.symmetric=false --out plain-{method}"));
-        chomp.refuses(&format!("move plain-{method} 4x2"), "2x4");
+        chomp.refuses(&format!("move plain-{method} 4x2"), "2 rows and 4 columns");
     }
 }
 
@@ -86,6 +86,7 @@ fn a_board_too_large_to_score_is_trained_and_scored_on_a_box_that_is_named() {
     let trained = chomp.json(&format!("{line} --out big --set score_checkpoints=true"));
     assert_eq!([&trained["trained_board"], &trained["board"]], ["24x24", "10x10"]);
     assert!(chomp.read("big/curve.jsonl").contains(r#""board":"10x10""#));
+    assert!(chomp.status(&line.replace("train", "sweep")).1.contains("its scores are of 10x10"));
     assert!(chomp.text(&line).contains("24x24 is too large to score in full"));
     assert_eq!(
         chomp.json("eval big --memory 8MB")["wrong_positions"],

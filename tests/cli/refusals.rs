@@ -95,7 +95,7 @@ fn things_that_are_no_players() {
     chomp.refuses("eval run-v1/checkpoints", "run.json");
     chomp.refuses("move exact 3x3 --simulations 5", "for networks");
     chomp.refuses("move run-v1 3x3 --simulations 999999", "simulations");
-    chomp.refuses("move run-v1 4x3", "do not fit");
+    chomp.refuses("move run-v1 4x4", "do not fit");
     chomp.refuses("eval run-v1 --board 3x5", "do not fit");
     chomp.write("cut", &fs::read(chomp.path("run-v1/checkpoints/000020.ckpt")).unwrap()[..500]);
     chomp.refuses("move cut 2x2", "cut short");

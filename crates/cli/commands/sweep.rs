@@ -108,6 +108,11 @@ impl Sweep {
         for RunResult { name, .. } in runs.iter().filter(|run| run.was_changed) {
             note(format_args!("{name} was changed on the way, and so differs from a new run"));
         }
+        for (name, inner) in runs.iter().filter_map(|run| Some((&run.name, run.scored_box()?))) {
+            note(format_args!(
+                "{name} is too large to score in full, so its scores are of {inner}"
+            ));
+        }
         let unfinished = unfinished.len();
         if out.wants_json {
             out.json(&SweepJson { sweep: path.display().to_string(), runs, summary })?;

@@ -3,6 +3,7 @@
 mod expand;
 mod local;
 mod slurm;
+mod slurm_config;
 mod summary;
 
 use std::{

@@ -11,8 +11,8 @@ mod windows;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
-    architecture::{Dimensions, Layout, Network, Padding, Rates, Shape, Target},
-    positions::{Positions, Visible},
+    architecture::{Layout, Network, Padding, Rates, Shape, Target},
+    positions::{Dimensions, Positions, Visible},
     tensors::SHARD,
 };
 use crate::setting::{InvalidSetting, within};

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path};
 
 use toml::Value;
 
-use super::slurm::SlurmConfig;
+use super::slurm_config::SlurmConfig;
 use crate::{
     ConfigError, ConfigFile, RunConfig,
     config::settings::{Settings, bad_key},

@@ -56,6 +56,12 @@ pub struct RunResult {
 }
 
 impl RunResult {
+    /// The box that it was scored on, if its own board is too large.
+    pub fn scored_box(&self) -> Option<&str> {
+        let score = self.score.as_ref()?;
+        score.get("trained_board").and(score["board"].as_str())
+    }
+
     fn measure(&self, pointer: &str) -> Option<f64> {
         let value = self.score.as_ref()?.pointer(pointer)?;
         value.as_f64().or(value.as_bool().map(f64::from))

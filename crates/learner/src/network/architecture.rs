@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use burn::tensor::Device;
 use chomp_rules::{Board, Outline};
 
-use super::{NetworkConfig, Positions};
+use super::{Dimensions, NetworkConfig, Positions};
 use crate::{Workers, error::LearnerError, random::Stream};
 
 /// A kind of network: how it encodes a position, and what it computes from that.
@@ -121,15 +121,6 @@ impl Layout {
     pub fn len(&self) -> usize {
         self.dims.iter().product()
     }
-}
-
-/// The sizes of a game that a body may depend on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Dimensions {
-    pub features: usize,
-    pub grid: [usize; 2],
-    pub moves: usize,
-    pub bar: Option<Board>,
 }
 
 /// All that decides how many weights a network has, and where.

@@ -2,9 +2,16 @@
 
 use std::borrow::Cow;
 
-use chomp_rules::{Bar, Game, Numbered, Outline, Rules, State};
+use chomp_rules::{Bar, Board, Game, Numbered, Outline, Rules, State};
 
-use super::Dimensions;
+/// The sizes of a game that a body may depend on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Dimensions {
+    pub features: usize,
+    pub grid: [usize; 2],
+    pub moves: usize,
+    pub bar: Option<Board>,
+}
 
 /// Rules whose positions can be shown to a network.
 pub(crate) trait Visible: Rules {
