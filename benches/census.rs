@@ -1,4 +1,5 @@
 //! Times `chomp census` against another solver, turn and turn about, as whole processes.
+//! It prints CSV.
 
 use std::{
     process::Command,
@@ -14,7 +15,7 @@ struct Benchmark {
     /// The other solver's command, with {rows} and {cols} in it. It must print the count of P-positions
     #[arg(long)]
     baseline: Option<String>,
-    /// The threads for `chomp`; each count gets a column
+    /// The threads for `chomp`; each count gets a row
     #[arg(long, value_delimiter = ',', default_value = "1,2")]
     threads: Vec<usize>,
     /// Runs of each command, of which the median is shown
@@ -29,6 +30,7 @@ struct Benchmark {
 
 fn main() -> Result<()> {
     let benchmark = Benchmark::parse();
+    println!("board,threads,seconds,baseline_seconds,ratio");
     for &board in &benchmark.boards {
         let mut ours = vec![Vec::new(); benchmark.threads.len()];
         let mut theirs = Vec::new();
@@ -54,18 +56,11 @@ fn main() -> Result<()> {
             }
         }
         let baseline = median(theirs);
-        print!("{board:8}");
-        if let Some(seconds) = baseline {
-            print!("  baseline {seconds:7.3} s");
-        }
         for (threads, seconds) in benchmark.threads.iter().zip(ours.into_iter().filter_map(median))
         {
-            let ratio = baseline
-                .map(|baseline| format!(" ({:.1}x)", baseline / seconds))
-                .unwrap_or_default();
-            print!("  threads={threads} {seconds:7.3} s{ratio}");
+            let beside = baseline.map(|theirs| format!("{theirs:.3},{:.1}", theirs / seconds));
+            println!("{board},{threads},{seconds:.3},{}", beside.as_deref().unwrap_or(","));
         }
-        println!();
     }
     Ok(())
 }

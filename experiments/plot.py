@@ -14,7 +14,9 @@ Row = dict[str, str]
 
 LABELS = {
     "accuracy": "accuracy",
+    "hard_accuracy": "hard accuracy",
     "outside_accuracy": "accuracy outside the box",
+    "outside_hard_accuracy": "hard accuracy outside the box",
     "cpu_seconds": "CPU seconds",
     "seconds": "seconds on two cores",
     "visited_share": "share of the board visited",
@@ -65,7 +67,20 @@ def draw(name: str, folder: Path) -> None:
         case "10x11" | "td" | "td-12x13":
             lines(left, read("curves.csv"), "seconds", "accuracy", "iteration")
             lines(right, read("curves.csv"), "seconds", "certified_rectangles", "iteration")
-        case "methods" | "scaling" | "relatives":
+        case "methods":
+            lines(left, read("curves.csv"), "cpu_seconds", "hard_accuracy", "iteration")
+            lines(right, read("curves.csv"), "cpu_seconds", "certified_rectangles", "iteration")
+            left.set_xscale("log")
+            right.set_xscale("log")
+            figure.legend(*left.get_legend_handles_labels(), loc="outside right upper")
+        case "generalising":
+            for axes, measure in ((left, "outside_accuracy"), (right, "outside_hard_accuracy")):
+                dots(axes, read("runs.csv"), measure)
+                control = numbers(read("classic.csv"), measure)
+                axes.axvspan(min(control), max(control), color="C1", alpha=0.5, label="classic")
+            right.tick_params(labelleft=False)
+            right.legend()
+        case "scaling" | "relatives":
             lines(left, read("curves.csv"), "cpu_seconds", "accuracy", "iteration")
             lines(right, read("curves.csv"), "visited_share", "accuracy", "iteration")
             left.set_xscale("log")
@@ -74,9 +89,8 @@ def draw(name: str, folder: Path) -> None:
             lines(left, read("runs.csv"), "visited_share", "accuracy", "group")
             lines(right, read("runs.csv"), "visited_share", "certified_rectangles", "group")
             figure.legend(*left.get_legend_handles_labels(), loc="outside right upper")
-        case "ablation" | "td-ablation" | "generalising":
-            measure = "outside_accuracy" if name == "generalising" else "accuracy"
-            dots(left, read("runs.csv"), measure)
+        case "ablation" | "td-ablation":
+            dots(left, read("runs.csv"), "accuracy")
             dots(right, read("runs.csv"), "certified_rectangles")
             right.tick_params(labelleft=False)
         case _:

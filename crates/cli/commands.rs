@@ -2,6 +2,7 @@
 
 mod angel;
 mod census;
+mod certify;
 mod choose;
 mod compare;
 mod completions;
@@ -13,6 +14,7 @@ mod init;
 mod openings;
 mod ordinal;
 mod play;
+mod positions;
 mod puzzle;
 mod relatives;
 mod replay;
@@ -35,6 +37,7 @@ pub enum Command {
     Sweep(sweep::Sweep),
     Eval(eval::Eval),
     Compare(compare::Compare),
+    Certify(certify::Certify),
     Move(choose::Move),
     Discover(discover::Discover),
     Report(report::Report),
@@ -43,6 +46,7 @@ pub enum Command {
     Export(export::Export),
     Solve(solve::Solve),
     Census(census::Census),
+    Positions(positions::Positions),
     Openings(openings::Openings),
     Replay(replay::Replay),
     Puzzle(puzzle::Puzzle),
@@ -63,6 +67,7 @@ impl Command {
             Self::Sweep(command) => command.run(context),
             Self::Eval(command) => command.run(context),
             Self::Compare(command) => command.run(context),
+            Self::Certify(command) => command.run(context),
             Self::Move(command) => command.run(context),
             Self::Discover(command) => command.run(context),
             Self::Report(command) => command.run(context),
@@ -71,6 +76,7 @@ impl Command {
             Self::Export(command) => command.run(context),
             Self::Solve(command) => command.run(context),
             Self::Census(command) => command.run(context),
+            Self::Positions(command) => command.run(context),
             Self::Openings(command) => command.run(context),
             Self::Replay(command) => command.run(context),
             Self::Puzzle(command) => command.run(context),

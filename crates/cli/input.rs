@@ -1,5 +1,7 @@
 //! Arguments that several commands share.
 
+mod players;
+
 use std::{
     error::Error,
     fs::File,
@@ -8,11 +10,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use chomp_learner::Device;
 use chomp_rules::{Board, Chomp, Coords, TextError, read_batch, read_text};
-use chomp_runs::{AnyBoard, Entrant, Lab, PlayerOptions, RunConfig};
+use chomp_runs::{AnyBoard, Entrant, Lab, RunConfig};
 use chomp_solver::{Solver, Tablebase};
 
+pub use self::players::{OutsideBox, PLAYER_HELP, Playing};
 use crate::render::progress::note;
 
 const MOST_BATCH_MEGABYTES: u64 = 256;
@@ -149,30 +151,5 @@ impl Table {
         let Some(path) = &self.table else { return Ok(solver) };
         Ok(solver
             .with_table(Tablebase::open(path).with_context(|| format!("cannot open {path:?}"))?))
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Playing {
-    /// Let networks search this many simulations a move; with 0, they play alone
-    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=50_000))]
-    simulations: u32,
-    /// Where networks run: cpu, torch-cpu or cuda:N
-    #[arg(long, default_value_t)]
-    pub device: Device,
-    /// The seed of the `random` player, and of any random positions
-    #[arg(long, default_value_t = 0)]
-    pub seed: u64,
-}
-
-impl Playing {
-    pub fn entrants<'a>(&self, lab: &'a Lab, names: &[PathBuf]) -> Result<Vec<Entrant<'a>>> {
-        let mut options = PlayerOptions::default();
-        (options.seed, options.simulations) = (self.seed, self.simulations);
-        let entrants = names.iter().map(|name| lab.entrant(name, &options));
-        let entrants = entrants.collect::<Result<Vec<_>, _>>()?;
-        let any_search = entrants.iter().any(|entrant| entrant.simulations == self.simulations);
-        ensure!(any_search, "--simulations is for networks, and no player here is one");
-        Ok(entrants)
     }
 }

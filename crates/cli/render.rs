@@ -3,4 +3,5 @@
 pub mod output;
 pub mod progress;
 pub mod scores;
+pub mod solutions;
 pub mod verdicts;

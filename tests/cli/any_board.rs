@@ -86,7 +86,9 @@ fn a_board_too_large_to_score_is_trained_and_scored_on_a_box_that_is_named() {
     let trained = chomp.json(&format!("{line} --out big --set score_checkpoints=true"));
     assert_eq!([&trained["trained_board"], &trained["board"]], ["24x24", "10x10"]);
     assert!(chomp.read("big/curve.jsonl").contains(r#""board":"10x10""#));
-    assert!(chomp.status(&line.replace("train", "sweep")).1.contains("its scores are of 10x10"));
+    assert!(
+        chomp.status(&line.replacen("train", "sweep", 1)).1.contains("its scores are of 10x10")
+    );
     assert!(chomp.text(&line).contains("24x24 is too large to score in full"));
     assert_eq!(
         chomp.json("eval big --memory 8MB")["wrong_positions"],

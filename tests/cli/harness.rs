@@ -52,9 +52,12 @@ impl Sandbox {
         fs::read_to_string(self.path(run).join("metrics.jsonl")).unwrap_or_default().lines().count()
     }
 
+    /// Arguments are split at spaces, and `␣` is a space inside one.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chomp"));
-        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command
+            .args(line.split_whitespace().map(|word| word.replace('␣', " ")))
+            .current_dir(self.0.path());
         command
     }
 

@@ -2,13 +2,16 @@
 
 mod angel;
 mod any_board;
+mod baselines;
 mod controls;
 mod damaged;
 mod exploring;
 mod harness;
 mod judging;
+mod listing;
 mod ordinals;
 mod other_tools;
+mod outsiders;
 mod refusals;
 mod relatives;
 mod resuming;

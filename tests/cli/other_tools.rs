@@ -1,6 +1,6 @@
 //! What we write, in the hands of the programs that it is for.
 
-use std::fs;
+use std::{collections::BTreeMap, fs};
 
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ fn tensorboard_reads_each_metric_once_even_after_a_resume() {
     let scalars = serde_json::from_str::<Value>(&chomp.python("read_events.py", "run")).unwrap();
     let metrics =
         ["loss", "visited", "believed_lost", "asked", "seconds"].map(|tag| ("metrics", tag));
-    let scores = ["accuracy", "certified_rectangles"].map(|tag| ("curve", tag));
+    let scores = ["accuracy", "hard_accuracy", "certified_rectangles"].map(|tag| ("curve", tag));
     for (file, tag) in metrics.into_iter().chain(scores) {
         let point = |line| {
             let metrics: Value = serde_json::from_str(line).unwrap();
@@ -52,6 +52,44 @@ fn export_writes_safetensors_and_overwrites_nothing() {
     chomp.refuses("export run-v1", "already exists");
     chomp.refuses("export exact", "no network");
     chomp.refuses("export sweep-v1/memory,seed=1", "no network");
+}
+
+#[test]
+fn the_torch_layout_turns_every_linear_weight_and_nothing_else() {
+    let chomp = Sandbox::new();
+    chomp.text(&format!("train alphazero {TINY} --set network.body=conv --out conv"));
+    for player in ["run-v1", "td-v1", "conv"] {
+        let [burn, torch] = ["burn", "torch"].map(|layout| {
+            chomp.text(&format!("export {player} --layout {layout} --out {player}.{layout}"));
+            tensors(&fs::read(chomp.path(&format!("{player}.{layout}"))).unwrap())
+        });
+        assert!(burn.keys().eq(torch.keys()) && burn.contains_key("output.weight"));
+        for (name, (shape, numbers)) in burn {
+            let expected = match shape[..] {
+                [inputs, outputs] if name != "body.windows.table" => {
+                    let at = |place: usize| numbers[place % inputs * outputs + place / inputs];
+                    (vec![outputs, inputs], (0..numbers.len()).map(at).collect())
+                }
+                _ => (shape, numbers),
+            };
+            assert_eq!(torch[&name], expected, "{name}");
+        }
+    }
+    assert!(chomp.status("export run-v1").1.contains("--layout torch"));
+}
+
+/// The shape and the numbers of each tensor in a safetensors file.
+fn tensors(file: &[u8]) -> BTreeMap<String, (Vec<usize>, Vec<[u8; 4]>)> {
+    let (length, rest) = file.split_first_chunk().unwrap();
+    let (header, data) = rest.split_at(u64::from_le_bytes(*length) as usize);
+    let mut header: BTreeMap<String, Value> = serde_json::from_slice(header).unwrap();
+    header.remove("__metadata__");
+    let tensor = |(name, entry): (String, Value)| {
+        let [shape, ends]: [Vec<usize>; 2] = ["shape", "data_offsets"]
+            .map(|key| serde_json::from_value(entry[key].clone()).unwrap());
+        (name, (shape, data[ends[0]..ends[1]].as_chunks().0.to_vec()))
+    };
+    header.into_iter().map(tensor).collect()
 }
 
 #[test]

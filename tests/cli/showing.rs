@@ -32,7 +32,7 @@ fn a_report_is_one_page_in_which_names_stay_text() {
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script"));
     assert!(page.contains("=1+1 (supervised)") && page.contains("<td>1, 2<td>"));
     assert!(!page.contains("src=") && !page.contains("<link") && !page.contains("url("));
-    assert_eq!(page.matches("<svg").count(), 5);
+    assert_eq!(page.matches("<svg").count(), 6);
     for plot in written["plots"].as_array().unwrap() {
         assert!(page.contains(&chomp.read(plot.as_str().unwrap())));
     }

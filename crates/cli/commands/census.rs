@@ -4,7 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::input::WholeBoard;
+use crate::{input::WholeBoard, render::progress::note};
+
+/// A file with one of these endings is expected to be text.
+const TEXT_EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "json", "jsonl", "ndjson", "dat"];
 
 /// Count the positions of a board, and those that are lost
 #[derive(clap::Args)]
@@ -12,7 +15,7 @@ use crate::input::WholeBoard;
 pub struct Census {
     #[command(flatten)]
     board: WholeBoard,
-    /// Also write the P-positions to a tablebase, for `--table`
+    /// Also write the P-positions to a binary tablebase, for `--table`. `positions` lists them as text
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 }
@@ -32,6 +35,14 @@ impl Census {
             None => machine.solver().census(board)?,
         };
         let board = out.coords.write_board(board);
+        if let Some(path) = &self.save
+            && let Some(extension) = path.extension()
+            && TEXT_EXTENSIONS.iter().any(|text| extension.eq_ignore_ascii_case(text))
+        {
+            note(format_args!(
+                "{path:?} is a binary tablebase for --table, and not text. For a list, use `chomp positions {board} --lost --csv`."
+            ));
+        }
         if out.wants_json {
             return Ok(out.json(&CensusJson { board, census })?);
         }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::{
-    input::{Playing, Positions, any_board, check_coords},
+    input::{PLAYER_HELP, Playing, Positions, any_board, check_coords},
     render::{output::Output, scores::marks},
 };
 
@@ -23,7 +23,7 @@ use crate::{
     after_help = "Example: chomp move runs/quick 7,7,3,3"
 )]
 pub struct Move {
-    /// A run folder, a checkpoint, `pretrained`, `exact` or `random`
+    #[arg(help = PLAYER_HELP)]
     player: PathBuf,
     #[command(flatten)]
     positions: Positions,

@@ -11,23 +11,24 @@ use serde::Serialize;
 
 use super::Context;
 use crate::{
-    input::{Playing, ScoredBoard},
+    input::{OutsideBox, PLAYER_HELP, Playing, ScoredBoard},
     render::output::Output,
     render::scores::{Scored, marked_name},
 };
 
 /// Set players' scores side by side, and play a match between each pair
 #[derive(clap::Args)]
-#[command(after_help = "Example: chomp compare runs/quick exact random")]
+#[command(after_help = "Example: chomp compare runs/quick runs/quick@100 classic random@100")]
 pub struct Compare {
-    /// Two or more of: a run folder, a checkpoint, `pretrained`, `exact`, `random`
-    #[arg(required = true, num_args = 2.., value_name = "PLAYER")]
+    #[arg(required = true, num_args = 2.., value_name = "PLAYER", help = PLAYER_HELP)]
     players: Vec<PathBuf>,
     #[command(flatten)]
     board: ScoredBoard,
     /// Random positions to start from, half of them lost, beside every rectangle
     #[arg(long, default_value_t = 200, value_name = "N")]
     starts: usize,
+    #[command(flatten)]
+    outside: OutsideBox,
     #[command(flatten)]
     playing: Playing,
 }
@@ -50,8 +51,9 @@ struct MatchJson<'a> {
 impl Compare {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let lab = machine.lab(machine.solver(), self.playing.device)?;
-        let entrants = self.playing.entrants(&lab, &self.players)?;
+        let mut entrants = self.playing.entrants(&lab, &self.players)?;
         let board = self.board.read(out.coords, &lab, &entrants, None)?;
+        self.outside.apply(&mut entrants, &board, out.coords)?;
         let tournament = lab.tournament(&entrants, &board, self.starts, self.playing.seed)?;
         let scored: Vec<_> = iter::zip(&entrants, &tournament.scorecards)
             .map(|(entrant, card)| Scored { entrant, board: &board, card })
@@ -76,16 +78,19 @@ impl Compare {
     }
 }
 
+/// A column for each measure that any of the players has.
 fn write_scores(out: &mut Output, scored: &[Scored<'_>]) -> io::Result<()> {
-    let header = iter::once("player")
-        .chain(scored[0].measures().into_iter().map(|(name, _)| name))
-        .map(str::to_owned);
-    let row = |scored: &Scored<'_>| {
+    let measures: Vec<_> = scored.iter().map(Scored::measures).collect();
+    let fullest = measures.iter().max_by_key(|own| own.len());
+    let names: Vec<_> = fullest.into_iter().flatten().map(|&(name, _)| name).collect();
+    let header = iter::once("player").chain(names.iter().copied()).map(str::to_owned).collect();
+    let row = |(scored, own): (&Scored<'_>, &Vec<(&str, String)>)| {
+        let cell = |name| own.iter().find(|(own, _)| own == name).map_or("-", |(_, value)| value);
         iter::once(marked_name(scored.entrant))
-            .chain(scored.measures().into_iter().map(|(_, value)| value))
+            .chain(names.iter().map(|name| cell(name).to_owned()))
             .collect()
     };
-    out.table(&iter::once(header.collect()).chain(scored.iter().map(row)).collect::<Vec<_>>())
+    out.table(&iter::once(header).chain(iter::zip(scored, &measures).map(row)).collect::<Vec<_>>())
 }
 
 fn write_matches(out: &mut Output, scored: &[Scored<'_>], pairings: &[Pairing]) -> io::Result<()> {

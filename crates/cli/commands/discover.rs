@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::{
-    input::{Playing, ScoredBoard},
+    input::{PLAYER_HELP, Playing, ScoredBoard},
     render::output::Output,
     render::scores::{marked_name, share},
 };
@@ -23,7 +23,7 @@ const REFUTED_SHOWN: usize = 8;
     mut_arg("board", |board| board.help("The bar to mine [default: a network's own, or 8x10]"))
 )]
 pub struct Discover {
-    /// A run folder, a checkpoint, `pretrained`, `exact` or `random`
+    #[arg(help = PLAYER_HELP)]
     player: PathBuf,
     #[command(flatten)]
     board: ScoredBoard,

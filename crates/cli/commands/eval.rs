@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Context;
 use crate::{
-    input::{Playing, ScoredBoard, Table},
+    input::{OutsideBox, PLAYER_HELP, Playing, ScoredBoard, Table},
     render::scores::Scored,
 };
 
@@ -12,7 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Example: chomp eval runs/quick --board 6x7")]
 pub struct Eval {
-    /// A run folder, a checkpoint, `pretrained`, `exact` or `random`
+    #[arg(help = PLAYER_HELP)]
     player: PathBuf,
     #[command(flatten)]
     board: ScoredBoard,
@@ -22,6 +22,8 @@ pub struct Eval {
     #[command(flatten)]
     table: Table,
     #[command(flatten)]
+    outside: OutsideBox,
+    #[command(flatten)]
     playing: Playing,
 }
 
@@ -29,9 +31,10 @@ impl Eval {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let solver = self.table.attach(machine.solver())?;
         let lab = machine.lab(solver.clone(), self.playing.device)?;
-        let entrants = self.playing.entrants(&lab, &[self.player])?;
-        let (entrant, board) =
-            (&entrants[0], &self.board.read(out.coords, &lab, &entrants, solver.table())?);
+        let mut entrants = self.playing.entrants(&lab, &[self.player])?;
+        let board = &self.board.read(out.coords, &lab, &entrants, solver.table())?;
+        self.outside.apply(&mut entrants, board, out.coords)?;
+        let entrant = &entrants[0];
         let card = &lab.scorecard(entrant, board, self.samples, self.playing.seed)?;
         let scored = Scored { entrant, board, card };
         if out.wants_json {

@@ -1,22 +1,33 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
-use chomp_learner::Device;
+use chomp_learner::{Device, WeightLayout};
 use chomp_runs::PlayerOptions;
 use serde_json::json;
 
 use super::Context;
-use crate::render::scores::marked_name;
+use crate::render::{progress::note, scores::marked_name};
 
 /// Write a network's weights as safetensors, for PyTorch and others
 #[derive(clap::Args)]
-#[command(after_help = "Example: chomp export runs/quick --out quick.safetensors")]
+#[command(after_help = "Example: chomp export runs/quick --layout torch --out quick.safetensors")]
 pub struct Export {
     /// A run folder, a checkpoint or `pretrained`
     player: PathBuf,
     /// The file, which must be new [default: NAME.safetensors after the player]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Which way round a linear layer's weights are [default: burn]
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Layout {
+    /// Inputs by outputs
+    Burn,
+    /// Outputs by inputs, as torch.nn.Linear holds them
+    Torch,
 }
 
 impl Export {
@@ -26,12 +37,19 @@ impl Export {
             self.out.unwrap_or_else(|| PathBuf::from(name).with_added_extension("safetensors"));
         let lab = machine.lab(machine.solver(), Device::Cpu)?;
         let entrant = lab.entrant(&self.player, &PlayerOptions::default())?;
-        lab.export(&entrant, &path)?;
+        let (layout, layout_name) = match self.layout {
+            Some(Layout::Torch) => (WeightLayout::Torch, "torch"),
+            Some(Layout::Burn) | None => (WeightLayout::Burn, "burn"),
+        };
+        lab.export_as(&entrant, &path, layout)?;
+        if self.layout.is_none() {
+            note("Linear weights are [inputs, outputs]. For PyTorch, export with --layout torch.");
+        }
         let (file, supervised) = (path.display().to_string(), entrant.is_supervised());
         if out.wants_json {
             let provenance = entrant.provenance();
             return Ok(out.json(
-                &json!({"file": file, "supervised": supervised, "provenance": provenance}),
+                &json!({"file": file, "supervised": supervised, "provenance": provenance, "layout": layout_name}),
             )?);
         }
         Ok(writeln!(out, "Wrote the network of {} to {file}", marked_name(&entrant))?)

@@ -8,7 +8,7 @@ use chomp_rules::{Board, Side};
 use chomp_runs::AnyBoard;
 
 use super::Context;
-use crate::input::{Playing, any_board, check_coords};
+use crate::input::{PLAYER_HELP, Playing, any_board, check_coords};
 
 const USUAL_BAR: (u32, u32) = (5, 7);
 
@@ -16,8 +16,7 @@ const USUAL_BAR: (u32, u32) = (5, 7);
 #[derive(clap::Args)]
 #[command(after_help = "Example: chomp play exact --board 4x7 --second")]
 pub struct Play {
-    /// Your opponent: a run folder, a checkpoint, `pretrained`, `exact` or `random`
-    #[arg(default_value = "pretrained")]
+    #[arg(default_value = "pretrained", help = PLAYER_HELP)]
     player: PathBuf,
     /// The board: 4x7, 3x3x3, "divisor 720", "nim 1,3,5" or "poset FILE"
     /// [default: as much of 5x7 as a network fits, or the relative that it was trained on]

@@ -1,14 +1,14 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use chomp_rules::{Drawing, Outcome, Position};
-use chomp_solver::{Ground, Grundy, Solution};
-use serde::Serialize;
+use chomp_rules::{Drawing, Position};
+use chomp_solver::{Grundy, Solution};
 
 use super::Context;
 use crate::{
     input::{Positions, Table},
-    render::output::{Output, bite_words},
+    render::output::Output,
+    render::solutions::{SolutionJson, grundy_words, how_won},
 };
 
 /// Say who wins a position, with which bites, and on what ground
@@ -24,16 +24,6 @@ pub struct Solve {
     table: Table,
 }
 
-#[derive(Serialize)]
-struct SolveJson<'a> {
-    position: &'a Position,
-    outcome: Outcome,
-    winning_bites: Option<Vec<[u32; 2]>>,
-    known_bite: Option<[u32; 2]>,
-    grundy: Option<Grundy>,
-    ground: Ground,
-}
-
 impl Solve {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let coords = out.coords;
@@ -44,18 +34,9 @@ impl Solve {
         for (index, (position, solution)) in
             positions.iter().zip(solver.solve_all(&positions)?).enumerate()
         {
-            let (frame, grundy) = (position.bounds(), values.get(index).copied());
+            let grundy = values.get(index).copied();
             if out.wants_json {
-                out.json(&SolveJson {
-                    position,
-                    outcome: solution.outcome,
-                    winning_bites: solution
-                        .winning_bites
-                        .map(|bites| coords.sorted_numbers(&bites, frame)),
-                    known_bite: solution.known_bite.map(|bite| coords.numbers(bite, frame)),
-                    grundy,
-                    ground: solution.ground,
-                })?;
+                out.json(&SolutionJson::new(position, &solution, grundy, coords))?;
                 continue;
             }
             write_line(out, position, &solution, grundy)?;
@@ -76,14 +57,7 @@ fn write_line(
     grundy: Option<Grundy>,
 ) -> io::Result<()> {
     let coords = out.coords;
-    let words = |bites| bite_words(bites, coords, position.bounds());
-    let how = match (solution.winning_bites.as_deref(), solution.known_bite.as_slice()) {
-        (Some([]), _) => String::new(),
-        (Some(bites), _) => format!(", at {}", words(bites)),
-        (None, []) => ", but too large to find a bite within the limits".to_owned(),
-        (None, known) => format!(", at {} and perhaps elsewhere", words(known)),
-    };
-    let value = grundy.map(|value| format!("; Grundy value {value}")).unwrap_or_default();
+    let (how, value) = (how_won(position, solution, coords), grundy_words(grundy));
     let Solution { outcome, ground, .. } = solution;
     writeln!(
         out,

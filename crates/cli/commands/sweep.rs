@@ -21,8 +21,15 @@ use crate::{
 };
 
 /// The measures in the printed table, and their decimal places. The CSV files have them all.
-const SHOWN: [(&str, usize); 4] =
-    [("accuracy", 5), ("certified_rectangles", 1), ("visited_share", 3), ("cpu_seconds", 1)];
+const SHOWN: [(&str, usize); 7] = [
+    ("accuracy", 5),
+    ("classic_share", 3),
+    ("hard_accuracy", 5),
+    ("outside_accuracy", 5),
+    ("certified_rectangles", 1),
+    ("visited_share", 3),
+    ("cpu_seconds", 1),
+];
 
 /// Train every run of a config with lists of values, and sum them up. Run it again to go on
 #[derive(clap::Args)]
@@ -150,6 +157,11 @@ fn write_plan(out: &mut Output, jobs: &[Job], script: Option<String>) -> io::Res
 }
 
 fn write_table(out: &mut Output, groups: &[Group]) -> io::Result<()> {
+    let is_measured = |(name, _): &(&str, usize)| {
+        let mut measures = groups.iter().flat_map(|group| &group.measures);
+        measures.any(|measure| measure.name == *name && measure.mean.is_some())
+    };
+    let shown = || SHOWN.into_iter().filter(is_measured);
     let row = |group: &Group| {
         let cell = |(name, places): (&str, usize)| {
             match group.measures.iter().find(|measure| measure.name == name) {
@@ -165,10 +177,10 @@ fn write_table(out: &mut Output, groups: &[Group]) -> io::Result<()> {
         let mark = supervision_mark(group.supervised);
         [format!("{}{mark}", group.name), group.finished.to_string()]
             .into_iter()
-            .chain(SHOWN.map(cell))
+            .chain(shown().map(cell))
             .collect()
     };
-    let header = ["group", "runs"].into_iter().chain(SHOWN.map(|(name, _)| name));
+    let header = ["group", "runs"].into_iter().chain(shown().map(|(name, _)| name));
     let header = header.map(|name| name.replace('_', " ")).collect();
     out.table(&iter::once(header).chain(groups.iter().map(row)).collect::<Vec<_>>())
 }

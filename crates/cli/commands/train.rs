@@ -55,9 +55,6 @@ impl Train {
             more.push(("positions visited", share(novelty.visited)));
             more.extend(is_whole.then(|| ("accuracy on the unvisited", share(novelty.unvisited))));
         }
-        if novelty.outside.total > 0 {
-            more.push(("accuracy outside its box", share(novelty.outside)));
-        }
         if let Some(trained) = entrant.board().filter(|_| !is_whole) {
             let [trained, inner] = [&trained, board].map(|own| own.written(out.coords));
             writeln!(

@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use chomp_judge::{Findings, ScoreJson, Scorecard, Tally, WrittenDefeat, WrittenMistake};
+use chomp_judge::{Findings, Outside, ScoreJson, Scorecard, Tally, WrittenDefeat, WrittenMistake};
 use chomp_learner::Method;
 use chomp_rules::Coords;
 use chomp_runs::{AnyBoard, Entrant};
@@ -30,8 +30,8 @@ pub fn marks(entrant: &Entrant<'_>) -> String {
 
 /// Rounded down, so that 1.0000 means perfect.
 pub fn share(tally: Tally) -> String {
-    match (tally.correct * 10_000).checked_div(tally.total) {
-        Some(shown) => format!("{}.{:04} ({})", shown / 10_000, shown % 10_000, count(tally)),
+    match tally.rounded_down() {
+        Some(shown) => format!("{shown} ({})", count(tally)),
         None => "none to score".to_owned(),
     }
 }
@@ -68,6 +68,12 @@ impl Scored<'_> {
         let Scorecard { profile, openings, .. } = self.card;
         let findings = self.card.findings(Coords::Standard);
         let mut measures = vec![("accuracy", self.estimate(profile.accuracy))];
+        measures.extend(profile.classic().map(|own| ("classic share", self.estimate(own))));
+        measures.extend(profile.hard.map(|own| ("hard accuracy", self.estimate(own))));
+        if let Some(Outside { accuracy, hard, .. }) = profile.outside {
+            measures.push(("accuracy outside its box", self.estimate(accuracy)));
+            measures.push(("hard accuracy outside", self.estimate(hard)));
+        }
         measures.extend(findings.as_ref().map(|own| ("certified positions", share(own.certified))));
         measures.push(("correct openings", count(*openings)));
         let name = match self.board {

@@ -74,15 +74,19 @@ impl<G: Game> RandomMover<G> {
 impl<G: Game> Player<G> for RandomMover<G> {
     fn choose(&self, positions: &[G::Position]) -> Result<Vec<Option<G::Move>>, PlayerError> {
         each_state(&self.game, positions, |state| {
-            let seed = self.seed.rotate_left(u32::BITS) ^ u64::from(state.0);
             let mut moves = Vec::new();
             self.game.each_move(state, |step, _| moves.push(step));
-            moves.choose(&mut Xoshiro256PlusPlus::seed_from_u64(seed)).copied()
+            moves.choose(&mut stream_of_state(state, self.seed)).copied()
         })
     }
 }
 
-fn each_state<G: Game, R>(
+/// Random numbers that depend only on a state and a seed.
+pub(crate) fn stream_of_state(state: State, seed: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(u32::BITS) ^ u64::from(state.0))
+}
+
+pub(crate) fn each_state<G: Game, R>(
     game: &G,
     positions: &[G::Position],
     answer: impl Fn(State) -> R,

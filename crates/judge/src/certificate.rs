@@ -17,6 +17,14 @@ pub struct Defeat<G: Game> {
     pub moves: Vec<G::Move>,
 }
 
+impl<G: Game> Defeat<G> {
+    /// The game that goes through these states.
+    pub(crate) fn along(game: &G, line: &[State]) -> Self {
+        let moves = line.windows(2).filter_map(|step| game.move_between(step[0], step[1]));
+        Self { start: game.position(line[0]), moves: moves.collect() }
+    }
+}
+
 impl Certificate {
     /// Walks every defence against `strategy`. An illegal or missing move loses at once.
     pub fn new(game: &impl Game, strategy: &Strategy) -> Self {
@@ -77,8 +85,7 @@ impl Certificate {
             let defence = defences.min_by_key(|&child| game.size(child));
             line.extend([reply, defence.expect("an uncertified move has a defence")]);
         }
-        let moves = line.windows(2).filter_map(|step| game.move_between(step[0], step[1]));
-        Some(Defeat { start: game.position(start), moves: moves.collect() })
+        Some(Defeat::along(game, &line))
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BinaryHeap;
 
-use chomp_rules::{ForeignOracle, Game, GameId, Oracle, Outcome, PlayerError, State, Strategy};
+use chomp_rules::{
+    Board, Chomp, ForeignOracle, Game, GameId, Oracle, Outcome, PlayerError, State, Strategy,
+};
 
 use crate::{Certificate, Mistake, Profile, Score, StartScore, Tally};
 
@@ -123,5 +125,17 @@ impl<G: Game, O: Oracle> Examination<'_, G, O> {
             played,
             winning: game.winning_moves(state, truth),
         })
+    }
+}
+
+impl<O: Oracle> Examination<'_, Chomp, O> {
+    /// Its profile with the measures that only Chomp has, and those outside an `inner` box.
+    pub fn profile_on_bar(&self, inner: Option<Board>) -> Profile {
+        let (Judge { game, truth }, mut profile) = (&self.judge, Profile::on_bar(inner));
+        for state in game.states() {
+            let (outcome, expected) = (truth.outcome(state), self.strategy.expected(state));
+            profile.count_on_bar(&game.position(state), outcome, self.keeps_win(state), expected);
+        }
+        profile
     }
 }

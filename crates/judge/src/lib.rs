@@ -15,30 +15,38 @@
 
 mod bounded_players;
 mod certificate;
+mod classic;
 #[allow(deprecated)]
 mod compat;
 mod discovery;
 mod examination;
+mod interview;
 mod json;
 mod matches;
+mod outside;
 mod players;
 mod profile;
 mod sample;
 mod score;
 mod scorecard;
 mod tally;
+mod tree_search;
 
 pub use bounded_players::{OraclePlayer, RandomMover};
 pub use certificate::{Certificate, Defeat};
+pub use classic::{ClassicPlayer, classic_bite};
 #[allow(deprecated)]
 pub use compat::Trial;
 pub use discovery::{Discovery, FamilyStatus, Reply, Rule, Tactics};
 pub use examination::{Examination, Judge, JudgeError};
+pub use interview::{Interview, InterviewReport, Standing, StartReport};
 pub use json::{Identity, ScoreJson};
 pub use matches::Match;
+pub use outside::{OutsideError, OutsidePlayer};
 pub use players::{ExactPlayer, RandomPlayer};
-pub use profile::{Profile, Recognition};
+pub use profile::{Outside, Profile, Recognition};
 pub use sample::{PaperMeasures, Sample, SampleError, Sampler};
 pub use score::{Mistake, Score, StartScore};
 pub use scorecard::{Findings, Scorecard, WrittenDefeat, WrittenMistake};
 pub use tally::Tally;
+pub use tree_search::{NumberedSearch, TreeSearch};

@@ -24,7 +24,7 @@ impl<'a> ExactPlayer<'a> {
     }
 }
 
-fn unable(cause: impl std::error::Error + Send + Sync + 'static) -> PlayerError {
+pub(crate) fn unable(cause: impl std::error::Error + Send + Sync + 'static) -> PlayerError {
     PlayerError::Unable(cause.into())
 }
 
@@ -67,14 +67,20 @@ impl RandomPlayer {
         Self { seed }
     }
 
-    fn bite(self, position: &Position) -> Option<Bite> {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
-        for corner in position.corners() {
-            let sides = u64::from(corner.rows()) << 32 | u64::from(corner.cols());
-            rng = Xoshiro256PlusPlus::seed_from_u64(rng.random::<u64>() ^ sides);
-        }
+    pub(crate) fn bite(self, position: &Position) -> Option<Bite> {
+        let mut rng = stream_of(position, self.seed);
         (position.cells() > 1).then(|| nth_cell(position, rng.random_range(1..position.cells())))
     }
+}
+
+/// Random numbers that depend only on a position and a seed.
+pub(crate) fn stream_of(position: &Position, seed: u64) -> Xoshiro256PlusPlus {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    for corner in position.corners() {
+        let sides = u64::from(corner.rows()) << 32 | u64::from(corner.cols());
+        rng = Xoshiro256PlusPlus::seed_from_u64(rng.random::<u64>() ^ sides);
+    }
+    rng
 }
 
 /// A position's cells count row by row, from the poison as 0.

@@ -68,12 +68,18 @@ pub struct Sampler<'a> {
     solver: &'a Solver,
     board: Board,
     seed: u64,
+    inner: Option<Board>,
 }
 
 impl<'a> Sampler<'a> {
     /// A sampler whose positions follow from `seed`.
     pub fn new(solver: &'a Solver, board: Board, seed: u64) -> Self {
-        Self { solver, board, seed }
+        Self { solver, board, seed, inner: None }
+    }
+
+    /// Also scores the positions outside an `inner` box.
+    pub fn outside(self, inner: Option<Board>) -> Self {
+        Self { inner, ..self }
     }
 
     /// Scores a player on `size` random positions, and on every rectangle.
@@ -90,12 +96,12 @@ impl<'a> Sampler<'a> {
 
         let positions = [&drawn[..], &rectangles].concat();
         let mut marks = self.mark(&positions, &bites(player, &positions)?)?.into_iter();
-        let (mut profile, expected) = (Profile::default(), Checked(player).expect(&drawn)?);
+        let (mut profile, expected) =
+            (Profile::on_bar(self.inner), Checked(player).expect(&drawn)?);
         for ((index, position), mark) in drawn.iter().enumerate().zip(&mut marks) {
             let outcome = if mark.is_some() { Outcome::Win } else { Outcome::Loss };
             let expected = expected.as_ref().map(|expected| expected[index]);
-            let size = (position.cells(), Some(position.bounds().rows()));
-            profile.count(size, outcome, mark == Some(true), expected);
+            profile.count_on_bar(position, outcome, mark == Some(true), expected);
         }
         Ok(Sample { size, profile, openings: marks.flatten().sum() })
     }

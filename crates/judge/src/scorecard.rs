@@ -72,6 +72,21 @@ pub struct WrittenDefeat {
     bites: Vec<Value>,
 }
 
+impl WrittenDefeat {
+    /// A game that `is_over` ends with the loser's last move, if it has one.
+    pub(crate) fn new<G: WrittenGame>(defeat: &Defeat<G>, is_over: bool, coords: Coords) -> Self {
+        let Defeat { start, moves } = defeat;
+        let last = start.last_move().filter(|_| is_over);
+        let moves: Vec<_> = moves.iter().copied().chain(last).collect();
+        Self {
+            start: start.written(coords),
+            moves: moves.iter().map(|&step| start.write_move(step, coords)).collect(),
+            position: json(start),
+            bites: labels(start, &moves, coords),
+        }
+    }
+}
+
 impl Scorecard {
     /// The scores from a walk over every position.
     pub fn whole<G: WrittenGame>(
@@ -111,9 +126,6 @@ trait AnyScore: Any + Send + Sync {
 
 impl<G: WrittenGame> AnyScore for Score<G> {
     fn findings(&self, coords: Coords) -> Findings {
-        let labels = |position: &G::Position, steps: &[G::Move]| {
-            steps.iter().map(|&step| json(position.label(step, coords))).collect()
-        };
         let mistake = |Mistake { position, played, winning }: &Mistake<G>| WrittenMistake {
             place: position.to_string(),
             played: position.write_move(*played, coords),
@@ -121,16 +133,7 @@ impl<G: WrittenGame> AnyScore for Score<G> {
             picture: position.picture(winning, coords),
             position: json(position),
             bite: json(position.label(*played, coords)),
-            winning_bites: labels(position, &position.sorted(winning, coords)),
-        };
-        let defeat = |Defeat { start, moves }: &Defeat<G>| {
-            let moves: Vec<_> = moves.iter().copied().chain(start.last_move()).collect();
-            WrittenDefeat {
-                start: start.written(coords),
-                moves: moves.iter().map(|&step| start.write_move(step, coords)).collect(),
-                position: json(start),
-                bites: labels(start, &moves),
-            }
+            winning_bites: labels(position, &position.sorted(winning, coords), coords),
         };
         let uncertified = self.starts.iter().filter(|start| !start.certified);
         Findings {
@@ -138,9 +141,13 @@ impl<G: WrittenGame> AnyScore for Score<G> {
             certified_starts: self.certified_starts(),
             uncertified_starts: uncertified.map(|start| start.position.written(coords)).collect(),
             mistakes: self.mistakes.iter().map(mistake).collect(),
-            defeat: self.defeat.as_ref().map(defeat),
+            defeat: self.defeat.as_ref().map(|defeat| WrittenDefeat::new(defeat, true, coords)),
         }
     }
+}
+
+fn labels<M: Copy>(position: &impl Written<M>, steps: &[M], coords: Coords) -> Vec<Value> {
+    steps.iter().map(|&step| json(position.label(step, coords))).collect()
 }
 
 fn json(value: impl Serialize) -> Value {

@@ -21,6 +21,12 @@ impl Tally {
         (self.total > 0).then(|| self.correct as f64 / self.total as f64)
     }
 
+    /// That share to four places, rounded down so that 1.0000 means all.
+    pub fn rounded_down(self) -> Option<String> {
+        let shown = (self.correct * 10_000).checked_div(self.total)?;
+        Some(format!("{}.{:04}", shown / 10_000, shown % 10_000))
+    }
+
     /// Wilson's 95% interval for the share, if the cases are a random sample.
     pub fn interval(self) -> [f64; 2] {
         const Z: f64 = 1.959_963_984_540_054;

@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 
-use chomp_judge::{ExactPlayer, Judge, RandomPlayer, Sampler, Tally};
-use chomp_rules::{Bite, Chomp, Game, Oracle, Outcome, Player, PlayerError, Position};
+use chomp_judge::{
+    ExactPlayer, Interview, Judge, RandomPlayer, Sampler, Standing, Tally, classic_bite,
+};
+use chomp_rules::{Bite, Chomp, Game, Oracle, Outcome, Player, PlayerError, Position, Strategy};
 use chomp_solver::{OutcomeTable, Solver};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 fn solved(board: &str) -> (Chomp, OutcomeTable) {
     let game = Chomp::new(board.parse().unwrap()).unwrap();
@@ -231,4 +234,65 @@ fn the_papers_game_marks_only_moves_from_won_positions() {
     player.0.insert("3,1".parse().unwrap(), Bite::new(2, 1));
     let paper = sampler.paper_measures(&player).unwrap();
     assert_eq!((paper.is_perfect_game(), paper.game.correct, paper.game.total), (false, 2, 3));
+}
+
+#[test]
+fn the_classic_bite_is_there_exactly_when_some_bite_leaves_a_textbook_position() {
+    let is_textbook = |position: &Position| {
+        [position.clone(), position.transposed()].iter().any(|own| {
+            match own.rows().collect::<Vec<_>>()[..] {
+                [first, second] if first == second + 1 => true,
+                [first, ref rest @ ..] => rest == vec![1; first as usize - 1],
+                [] => false,
+            }
+        })
+    };
+    let game = Chomp::new("7x8".parse().unwrap()).unwrap();
+    for position in game.states().map(|state| game.position(state)) {
+        let wins = |bite| is_textbook(&position.after(bite).unwrap().unwrap());
+        match classic_bite(&position) {
+            Some(bite) => assert!(wins(bite), "{position}"),
+            None => assert!(!position.bites().any(wins), "{position}"),
+        }
+    }
+}
+
+#[test]
+fn an_interview_certifies_just_what_a_walk_over_every_position_does() {
+    struct Table<'a>(&'a Chomp, &'a Strategy);
+    impl Player<Chomp> for Table<'_> {
+        fn choose(&self, positions: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
+            let states = positions.iter().map(|own| self.0.state(own).unwrap());
+            Ok(states.map(|own| self.0.move_between(own, self.1[own]?)).collect())
+        }
+    }
+
+    let (game, solver) = (Chomp::new("6x7".parse().unwrap()).unwrap(), Solver::default());
+    let truth = solver.outcomes(&game).unwrap();
+    let (judge, exact) =
+        (Judge::new(&game, &truth), ExactPlayer::new(&solver).strategy(&game).unwrap());
+    let (mut rng, mut beaten) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    for _ in 0..40 {
+        let slip = |state| match rng.random_bool(0.005) {
+            true => game.children(state).pop(),
+            false => exact[state],
+        };
+        let strategy = Strategy::from(game.states().map(slip).collect::<Vec<_>>());
+        let score = judge.examine(&strategy).unwrap().score();
+        for budget in [rng.random_range(0..300), u64::MAX] {
+            let (player, observe) = (&Table(&game, &strategy), &mut |_| {});
+            let interview = Interview { player, budget, is_free: &|_| false, observe };
+            let report = judge.interview(interview, Default::default()).unwrap();
+            assert!(report.questions <= budget);
+            for walked in &score.starts {
+                let name = walked.position.bounds().to_string();
+                match report.starts.iter().find(|own| own.start == name).unwrap().status {
+                    Standing::OutOfBudget => assert_eq!(report.questions, budget),
+                    status => assert_eq!(status == Standing::Certified, walked.certified, "{name}"),
+                }
+            }
+            beaten += report.count(Standing::Beaten);
+        }
+    }
+    assert!(beaten > 50);
 }

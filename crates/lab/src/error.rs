@@ -1,6 +1,6 @@
 use std::{io, path::PathBuf};
 
-use chomp_judge::{JudgeError, SampleError};
+use chomp_judge::{JudgeError, OutsideError, SampleError};
 use chomp_learner::{CheckpointError, InvalidSetting, LearnerError};
 use chomp_rules::{BoardTooLarge, PlayerError, TextError};
 use chomp_solver::SolverError;
@@ -45,7 +45,7 @@ pub enum ConfigError {
 pub enum LabError {
     /// The name is no player's.
     #[error(
-        "there is no player {0:?}: name a run folder, a checkpoint, `pretrained`, `exact` or `random`"
+        "there is no player {0:?}: name a run folder, a checkpoint, `pretrained`, `exact`, `random`, `classic`, exec:COMMAND or file:PATH"
     )]
     NoSuchPlayer(String),
     /// The player is not a network.
@@ -167,4 +167,15 @@ pub enum LabError {
     /// A player's strategy breaks the rules.
     #[error(transparent)]
     Judge(#[from] JudgeError),
+    /// A player's name has the right form, but makes no sense.
+    #[error("there is no player {name:?}: {cause}")]
+    Misnamed {
+        /// The name.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A file of answers cannot be used.
+    #[error(transparent)]
+    Outside(#[from] OutsideError),
 }

@@ -14,4 +14,9 @@ impl Lab {
     pub fn new(solver: Solver, workers: Workers) -> Self {
         Self { budget: solver.budget(), solver, workers }
     }
+
+    /// That limit.
+    pub fn budget(&self) -> MemoryBudget {
+        self.budget
+    }
 }

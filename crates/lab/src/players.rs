@@ -3,30 +3,97 @@
 mod entrant;
 mod networks;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
+
+use chomp_judge::{ClassicPlayer, OutsidePlayer, TreeSearch};
 
 use self::entrant::Kind;
 pub use self::entrant::{Entrant, supervision_mark};
-use crate::{Lab, LabError};
+use crate::{Lab, LabError, run::RunFolder};
+
+const MOST_SIMULATIONS: u32 = 50_000;
+const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// How players are to play.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct PlayerOptions {
-    /// The seed of `random`.
+    /// The seed of `random` and `classic`.
     pub seed: u64,
     /// A network's simulations of tree search for each move; with 0, it plays alone.
     pub simulations: u32,
+    /// How long an engine may take over an answer, if not 30 s.
+    pub timeout: Option<Duration>,
 }
 
 impl Lab {
-    /// Finds a player: `exact`, `random`, `pretrained`, a checkpoint, or a run folder's latest.
+    /// Finds a player by any of the names that `docs/agents.md` lists.
     pub fn entrant(&self, name: &Path, options: &PlayerOptions) -> Result<Entrant<'_>, LabError> {
-        let (kind, simulations) = match name.to_str() {
-            Some("exact") => (Kind::Exact, 0),
-            Some("random") => (Kind::Random { seed: options.seed }, 0),
-            _ => (Kind::Network(Box::new(self.network(name)?)), options.simulations),
+        // A file or folder keeps its meaning, whatever its name looks like.
+        let text = name.to_str().filter(|_| !name.exists()).unwrap_or_default();
+        let (kind, simulations, outside) = match self.outside_player(text, options)? {
+            Some(player) => (Kind::Outside(player.into()), 0, None),
+            None => {
+                let (player, search) = match with_search(text)? {
+                    Some((player, simulations)) => (Path::new(player), Some(simulations)),
+                    None => (name, None),
+                };
+                let kind = self.own_player(player, search.unwrap_or(0), options.seed)?;
+                match kind {
+                    Kind::Network(_) => {
+                        (kind, search.unwrap_or(options.simulations), RunFolder::box_of(player))
+                    }
+                    _ => (kind, search.unwrap_or(0), None),
+                }
+            }
         };
-        Ok(Entrant { name: name.display().to_string(), simulations, kind, lab: self })
+        Ok(Entrant { name: name.display().to_string(), simulations, outside, kind, lab: self })
     }
+
+    fn own_player(&self, name: &Path, simulations: u32, seed: u64) -> Result<Kind, LabError> {
+        let search =
+            (simulations > 0).then(|| TreeSearch::new(simulations, seed, self.solver.threads()));
+        Ok(match (name.to_str(), search) {
+            (Some("exact"), _) => Kind::Exact,
+            (Some("random"), None) => Kind::Random { seed },
+            (Some("random"), Some(search)) => Kind::Search(search),
+            (Some("classic"), _) if !name.exists() => match search {
+                None => Kind::given(ClassicPlayer::new(seed)),
+                Some(search) => Kind::given(search.knowing_the_classics()),
+            },
+            _ => Kind::Network(Box::new(self.network(name)?)),
+        })
+    }
+
+    fn outside_player(
+        &self,
+        name: &str,
+        options: &PlayerOptions,
+    ) -> Result<Option<OutsidePlayer>, LabError> {
+        Ok(match name.split_once(':') {
+            Some(("exec" | "file", rest)) if rest.trim().is_empty() => {
+                return Err(misnamed(name, "nothing follows the colon".to_owned()));
+            }
+            Some(("exec", command)) => {
+                Some(OutsidePlayer::engine(command, options.timeout.unwrap_or(USUAL_TIMEOUT)))
+            }
+            Some(("file", path)) => Some(OutsidePlayer::file(Path::new(path), self.budget)?),
+            _ => None,
+        })
+    }
+}
+
+/// The two parts of `PLAYER@N`.
+fn with_search(name: &str) -> Result<Option<(&str, u32)>, LabError> {
+    let parts = name.rsplit_once('@').filter(|(_, count)| !count.contains(['/', '\\', '.']));
+    let Some((player, count)) = parts else { return Ok(None) };
+    match count.parse() {
+        Ok(1..) if player == "exact" => Err(misnamed(name, "`exact` needs no search".to_owned())),
+        Ok(simulations @ 0..=MOST_SIMULATIONS) => Ok(Some((player, simulations))),
+        _ => Err(misnamed(name, format!("after @ come from 0 to {MOST_SIMULATIONS} simulations"))),
+    }
+}
+
+fn misnamed(name: &str, cause: String) -> LabError {
+    LabError::Misnamed { name: name.to_owned(), cause }
 }

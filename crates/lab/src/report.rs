@@ -63,11 +63,14 @@ impl Lab {
                 .collect()
         });
         let curves: Vec<Vec<_>> = curves.collect::<Result<_, _>>()?;
-        let of_curves = |value: fn(&CurvePoint) -> f64| {
+        let of_curves = |value: fn(&CurvePoint) -> Option<f64>| {
             let line = |(group, curves): (&Group, &Vec<Vec<CurvePoint>>)| {
                 Line::new(
                     &group.name,
-                    curves.iter().flatten().map(|point| (point.iteration.into(), value(point))),
+                    curves
+                        .iter()
+                        .flatten()
+                        .filter_map(|own| Some((own.iteration.into(), value(own)?))),
                 )
             };
             groups.iter().zip(&curves).map(line).collect()
@@ -83,18 +86,18 @@ impl Lab {
             .iter()
             .map(|section| Line::new(&section.name, section.errors_by_cells.iter().copied()));
         let over_time = |name, caption, lines| Plot { name, caption, x: "iteration", lines };
-        Ok(vec![
-            over_time("accuracy", "accuracy", of_curves(|point| point.accuracy)),
+        let mut plots = vec![
+            over_time("accuracy", "accuracy", of_curves(|point| Some(point.accuracy))),
             over_time(
                 "certified",
                 "rectangles, or starts, certified",
-                of_curves(|point| point.certified_rectangles as f64),
+                of_curves(|point| Some(point.certified_rectangles as f64)),
             ),
             over_time("loss", "training loss", losses.collect()),
             over_time(
                 "visited",
                 "share of the board visited",
-                of_curves(|point| point.visited_share),
+                of_curves(|point| Some(point.visited_share)),
             ),
             Plot {
                 name: "errors",
@@ -102,6 +105,12 @@ impl Lab {
                 x: "cells",
                 lines: errors.collect(),
             },
-        ])
+        ];
+        let of_some_runs = [
+            over_time("hard", "hard accuracy", of_curves(|point| point.hard_accuracy)),
+            over_time("outside", "accuracy outside its box", of_curves(|own| own.outside_accuracy)),
+        ];
+        plots.extend(of_some_runs.into_iter().filter(Plot::has_points));
+        Ok(plots)
     }
 }

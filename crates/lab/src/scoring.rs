@@ -3,6 +3,7 @@
 mod curve;
 mod discovery;
 mod finished_run;
+mod interview;
 mod limits;
 mod tournament;
 mod walk;
@@ -37,7 +38,7 @@ impl Lab {
                 .scorecard(entrant, seed));
         }
         let bar = board.bar("sampling")?;
-        let sampler = Sampler::new(&self.solver, bar, seed);
+        let sampler = Sampler::new(&self.solver, bar, seed).outside(entrant.outside);
         let sample = sampler.sample(&*entrant.on_chomp()?, samples.unwrap_or(SAMPLES))?;
         Ok(Scorecard::sampled(sample, self.paper_measures(entrant, board, seed)?))
     }

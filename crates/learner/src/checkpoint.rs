@@ -7,7 +7,6 @@ use std::{
 };
 
 use chomp_rules::{Bar, Board, Chomp, Game, Numbered};
-use safetensors::{Dtype, tensor::TensorView};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -147,28 +146,6 @@ impl Checkpoint {
     /// The same, for a bar of Chomp that may be too large to number.
     pub fn check_on(&self, board: Board) -> Result<(), CheckpointError> {
         self.shape(Extent::of_bar(board)?).map(|_| ())
-    }
-
-    /// The weights in the safetensors format, or `None` if they are no network's for `game`.
-    pub fn to_safetensors(&self, game: &impl Game) -> Option<Vec<u8>> {
-        self.tensors(Extent::of(game))
-    }
-
-    /// The same, for a bar of Chomp that may be too large to number.
-    pub fn to_safetensors_on(&self, board: Board) -> Option<Vec<u8>> {
-        self.tensors(Extent::of_bar(board).ok()?)
-    }
-
-    fn tensors(&self, extent: Extent) -> Option<Vec<u8>> {
-        let layouts = self.shape(extent).ok()??.layouts();
-        let bytes: Vec<_> = self.weights.iter().copied().flat_map(f32::to_le_bytes).collect();
-        let mut rest = &bytes[..];
-        let tensors = layouts.into_iter().map(|layout| {
-            let own = rest.split_off(..layout.len() * size_of::<f32>())?;
-            Some((layout.name, TensorView::new(Dtype::F32, layout.dims, own).ok()?))
-        });
-        let header = [("provenance".to_owned(), serde_json::to_string(&self.provenance).ok()?)];
-        safetensors::serialize(tensors.collect::<Option<Vec<_>>>()?, Some(header.into())).ok()
     }
 
     /// The shape of its network, if it is one, once the weights have been counted.

@@ -1,5 +1,8 @@
 //! Lists of positions, as they are typed or saved from a spreadsheet.
 
+mod labelled;
+
+use self::labelled::PositionColumn;
 use crate::is_comment;
 
 /// A title, a subtitle and a header. More lines of words than that are not a list of positions.
@@ -26,18 +29,30 @@ pub struct Batch<P> {
 /// Reads one position a line, by `read`.
 ///
 /// It passes over blank lines, `#` comments, quotes, empty cells, and headings above the first
-/// position. A heading is made of words, so mistyped numbers are not taken for one.
+/// position. A heading is made of words, so mistyped numbers are not taken for one. Under a
+/// header that names the columns `position` and `outcome`, only the first of those is read.
 pub fn read_batch<P, E>(
     text: &str,
     read: impl Fn(&str) -> Result<P, E>,
 ) -> Result<Batch<P>, BatchError<E>> {
     let mut positions = Vec::new();
     let mut headings = Vec::new();
+    let mut column: Option<PositionColumn> = None;
     for (line, raw) in (1..).zip(text.lines()) {
         let comment = raw.match_indices('#').map(|(at, _)| at).find(|&at| is_comment(&raw[at..]));
         let raw = &raw[..comment.unwrap_or(raw.len())];
         let content = filled_cells(raw);
         if content.is_empty() {
+            continue;
+        }
+        if let Some(column) = &mut column {
+            positions.push(read(&column.cell(raw)).map_err(|cause| BatchError { line, cause })?);
+            continue;
+        }
+        if positions.is_empty()
+            && let found @ Some(_) = PositionColumn::under(raw)
+        {
+            column = found;
             continue;
         }
         // As it stands first, since an element's name may end in a prime.
@@ -54,7 +69,7 @@ pub fn read_batch<P, E>(
         }
     }
     // Headings above nothing are more likely mistyped positions.
-    if let Some(last) = headings.pop_if(|_| positions.is_empty()) {
+    if let Some(last) = headings.pop_if(|_| positions.is_empty() && column.is_none()) {
         return Err(last);
     }
     Ok(Batch { positions, headings: headings.into_iter().map(|heading| heading.line).collect() })

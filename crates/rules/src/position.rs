@@ -1,4 +1,7 @@
-use std::{fmt, iter};
+use std::{
+    fmt::{self, Write},
+    iter,
+};
 
 use serde::{Serialize, Serializer};
 
@@ -138,11 +141,16 @@ impl From<Board> for Position {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST_RUN_SPELLED_OUT: u32 = 12;
-        let runs = self.runs().map(|(length, count)| match count {
-            ..=LONGEST_RUN_SPELLED_OUT => vec![length.to_string(); count as usize].join(","),
-            _ => format!("{length}^{count}"),
-        });
-        f.pad(&runs.collect::<Vec<_>>().join(","))
+        let mut text = String::with_capacity(64);
+        for (length, count) in self.runs() {
+            match count {
+                ..=LONGEST_RUN_SPELLED_OUT => {
+                    (0..count).try_for_each(|_| write!(text, "{length},"))?
+                }
+                _ => write!(text, "{length}^{count},")?,
+            }
+        }
+        f.pad(text.trim_end_matches(','))
     }
 }
 

@@ -2,14 +2,22 @@
 
 use std::fmt::Display;
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Bite, Coords, Drawing, Game, Position};
 
 /// A position that can be shown, with moves of type `M` in a game that began there.
 pub trait Written<M: Copy>: Clone + Display + Serialize + Send + Sync + 'static {
     /// A move as JSON has it. Moves are listed in this order.
-    type Label: Ord + Serialize;
+    type Label: Ord + Serialize + DeserializeOwned;
+
+    /// The moves that can be made from it.
+    fn moves(&self) -> impl Iterator<Item = M>;
+
+    /// The one of those that has a label, in standard coordinates.
+    fn labelled_move(&self, label: &Self::Label) -> Option<M> {
+        self.moves().find(|&step| self.label(step, Coords::Standard) == *label)
+    }
 
     /// The position for people. A rectangle is written as a board.
     fn written(&self, _coords: Coords) -> String {
@@ -59,6 +67,14 @@ impl<G: Game<Position: Written<G::Move>, Move: Send + Sync + 'static> + 'static>
 
 impl Written<Bite> for Position {
     type Label = [u32; 2];
+
+    fn moves(&self) -> impl Iterator<Item = Bite> {
+        self.bites()
+    }
+
+    fn labelled_move(&self, &[row, col]: &[u32; 2]) -> Option<Bite> {
+        Some(Bite::new(row, col)).filter(|&bite| bite != Bite::POISON && self.allows(bite))
+    }
 
     fn written(&self, coords: Coords) -> String {
         coords.write_position(self)

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use chomp_rules::{Position, Rank, Ranking};
+use chomp_rules::{Position, Ranking};
 use serde::Serialize;
 
 use crate::{
@@ -39,20 +39,40 @@ impl Solver {
             let ranking = self.ranking(&group.outline)?;
             let rank =
                 |index: usize| ranking.rank(&flat[index]).expect("the outline holds its positions");
-            let asked = group.members.iter().map(|&index| (rank(index), index)).collect();
-            self.peel(&ranking, asked, &mut values)?;
+            let mut asked: Vec<_> =
+                group.members.iter().map(|&index| (rank(index), index)).collect();
+            self.peel(&ranking, 0, |value, valued| {
+                for (_, index) in asked.extract_if(.., |(rank, _)| valued.contains(rank.0)) {
+                    values[index] = Some(value);
+                }
+                asked.is_empty()
+            })?;
         }
         Ok(values.into_iter().map(|value| value.expect("every position had a means")).collect())
     }
 
-    /// Peels off one value after another, until every rank asked about has its own.
+    /// The value of every shape of a ranking, by its rank.
+    pub(crate) fn all_grundy_values(&self, ranking: &Ranking) -> Result<Vec<Grundy>, SolverError> {
+        let (shapes, mut values) = (ranking.positions() + 1, Vec::new());
+        self.peel(ranking, shapes.saturating_mul(size_of::<Grundy>() as u64), |value, valued| {
+            values.resize(shapes as usize, Grundy(0));
+            let mut is_done = true;
+            for rank in (1..shapes).filter(|&rank| !valued.contains(rank)) {
+                (values[rank as usize], is_done) = (Grundy(value.0 + 1), false);
+            }
+            is_done
+        })?;
+        Ok(values)
+    }
+
+    /// Peels off one value after another, until `is_done` with a value and the ranks up to it.
     fn peel(
         &self,
         ranking: &Ranking,
-        mut asked: Vec<(Rank, usize)>,
-        values: &mut [Option<Grundy>],
+        beside: u64,
+        mut is_done: impl FnMut(Grundy, &BitSet) -> bool,
     ) -> Result<(), SolverError> {
-        let (sieve, job) = self.plan(ranking, bytes(ranking))?;
+        let (sieve, job) = self.plan(ranking, bytes(ranking).saturating_add(beside))?;
         let watch = self.begin(&job);
         let (valued, mut valued_count) = (BitSet::new(ranking.positions()), 0);
         for value in (0..).map(Grundy) {
@@ -61,10 +81,7 @@ impl Solver {
                 valued_count += stretch.lost().len() as u64;
                 watch.advance(valued_count)
             })?;
-            for (_, index) in asked.extract_if(.., |(rank, _)| valued.contains(rank.0)) {
-                values[index] = Some(value);
-            }
-            if asked.is_empty() {
+            if is_done(value, &valued) {
                 break;
             }
         }

@@ -44,6 +44,11 @@ impl Solver {
         Self { budget: MemoryBudget(memory), ..self }
     }
 
+    /// The number of threads, for other jobs to use as well.
+    pub fn threads(&self) -> NonZeroUsize {
+        self.threads
+    }
+
     /// Limits the vector instructions.
     pub fn with_instructions(self, instructions: Instructions) -> Self {
         Self { instructions, ..self }

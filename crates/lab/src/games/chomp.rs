@@ -1,7 +1,7 @@
 //! Chomp itself, whose players need no numbered game, and so take bars of any size.
 
-use chomp_judge::{ExactPlayer, RandomPlayer};
-use chomp_learner::{BarPlayer, Checkpoint, CheckpointError};
+use chomp_judge::{ExactPlayer, Examination, Profile, RandomPlayer, TreeSearch};
+use chomp_learner::{BarPlayer, Checkpoint, CheckpointError, WeightLayout};
 use chomp_rules::{Board, Chomp, Game, State};
 use chomp_solver::{Solver, SolverError};
 
@@ -27,8 +27,8 @@ impl GameBoard for Board {
         Ok(checkpoint.check_on(*self).map(|()| self.approximate_positions()))
     }
 
-    fn safetensors(&self, checkpoint: &Checkpoint) -> Option<Vec<u8>> {
-        checkpoint.to_safetensors_on(*self)
+    fn safetensors(&self, checkpoint: &Checkpoint, layout: WeightLayout) -> Option<Vec<u8>> {
+        checkpoint.export_on(*self, layout)
     }
 
     fn exact_player<'a>(&self, solver: &'a Solver) -> Result<BoxedPlayer<'a, Chomp>, LabError> {
@@ -37,6 +37,10 @@ impl GameBoard for Board {
 
     fn random_player(&self, seed: u64) -> Result<BoxedPlayer<'static, Chomp>, LabError> {
         Ok(Box::new(RandomPlayer::new(seed)))
+    }
+
+    fn search_player(&self, search: TreeSearch) -> Result<BoxedPlayer<'static, Chomp>, LabError> {
+        Ok(Box::new(search))
     }
 
     fn network_player<'a>(
@@ -50,6 +54,10 @@ impl GameBoard for Board {
 
     fn bounds(&self, game: &Chomp, state: State) -> Option<Board> {
         Some(game.position(state).bounds())
+    }
+
+    fn profile(examination: &Examination<'_, Chomp, Truth>, inner: Option<Board>) -> Profile {
+        examination.profile_on_bar(inner)
     }
 }
 

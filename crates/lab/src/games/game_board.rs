@@ -1,7 +1,7 @@
 //! What the lab needs to know of a game.
 
-use chomp_judge::{OraclePlayer, RandomMover};
-use chomp_learner::{Checkpoint, CheckpointError, NetworkPlayer};
+use chomp_judge::{Examination, OraclePlayer, Profile, RandomMover, TreeSearch};
+use chomp_learner::{Checkpoint, CheckpointError, NetworkPlayer, WeightLayout};
 use chomp_rules::{Board, Game, Oracle, Player, State, WrittenGame};
 use chomp_solver::{Solver, SolverError};
 
@@ -36,8 +36,8 @@ pub(crate) trait GameBoard: Clone + 'static {
         Ok(checkpoint.check(&game).map(|()| game.state_count().into()))
     }
 
-    fn safetensors(&self, checkpoint: &Checkpoint) -> Option<Vec<u8>> {
-        checkpoint.to_safetensors(&self.game().ok()?)
+    fn safetensors(&self, checkpoint: &Checkpoint, layout: WeightLayout) -> Option<Vec<u8>> {
+        checkpoint.export(&self.game().ok()?, layout)
     }
 
     fn exact_player<'a>(
@@ -50,6 +50,13 @@ pub(crate) trait GameBoard: Clone + 'static {
 
     fn random_player(&self, seed: u64) -> Result<BoxedPlayer<'static, Self::Game>, LabError> {
         Ok(Box::new(RandomMover::new(self.game()?, seed)))
+    }
+
+    fn search_player(
+        &self,
+        search: TreeSearch,
+    ) -> Result<BoxedPlayer<'static, Self::Game>, LabError> {
+        Ok(Box::new(search.on(self.game()?)))
     }
 
     /// A network's player, if it can play here.
@@ -68,6 +75,11 @@ pub(crate) trait GameBoard: Clone + 'static {
     /// The smallest bar that holds a position, in a game of bars.
     fn bounds(&self, _game: &Self::Game, _state: State) -> Option<Board> {
         None
+    }
+
+    /// A player's profile. Only a game of bars has positions outside an `inner` box.
+    fn profile(examination: &Examination<'_, Self::Game, Truth>, _inner: Option<Board>) -> Profile {
+        examination.profile(|_| None)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::{any::Any, sync::Arc};
 
-use chomp_judge::Identity;
+use chomp_judge::{Identity, OutsidePlayer, TreeSearch};
 use chomp_learner::Provenance;
 use chomp_posets::PosetGame;
 use chomp_rules::{Board, Checked, Chomp, Game, Player};
@@ -18,6 +18,8 @@ pub struct Entrant<'a> {
     pub name: String,
     /// Its simulations of tree search for each move.
     pub simulations: u32,
+    /// A box that it is also scored outside of: at first, its run's `train_within`.
+    pub outside: Option<Board>,
     pub(super) kind: Kind,
     pub(super) lab: &'a Lab,
 }
@@ -28,7 +30,9 @@ pub(super) enum Kind {
     Random {
         seed: u64,
     },
+    Search(TreeSearch),
     Network(Box<Network>),
+    Outside(Arc<OutsidePlayer>),
     /// A [`Shared`] player of some one game.
     Given(Box<dyn Any + Send + Sync>),
 }
@@ -72,13 +76,21 @@ impl<'a> Entrant<'a> {
         name: impl Into<String>,
         player: impl Player<G> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), simulations: 0, kind: Kind::given(player), lab }
+        Self { name: name.into(), simulations: 0, outside: None, kind: Kind::given(player), lab }
     }
 
     pub(crate) fn network(&self) -> Result<&Network, LabError> {
         match &self.kind {
             Kind::Network(network) => Ok(network),
             _ => Err(LabError::NoNetwork(self.name.clone())),
+        }
+    }
+
+    /// The engine or the file that it is, if it is one.
+    pub fn outsider(&self) -> Option<&OutsidePlayer> {
+        match &self.kind {
+            Kind::Outside(player) => Some(player),
+            _ => None,
         }
     }
 
@@ -126,6 +138,8 @@ impl<'a> Entrant<'a> {
         let player = match &self.kind {
             Kind::Exact => Some(board.exact_player(&self.lab.solver)?),
             Kind::Random { seed } => Some(board.random_player(*seed)?),
+            Kind::Search(search) => Some(board.search_player(*search)?),
+            Kind::Outside(player) => Some(Box::new(Checked(player.clone())) as _),
             Kind::Network(network) => board.network_player(network, self.simulations, self.lab)?,
             Kind::Given(any) => {
                 any.downcast_ref::<Shared<B::Game>>().map(|own| Box::new(Checked(own.clone())) as _)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use chomp_learner::{Checkpoint, CheckpointError};
+use chomp_learner::{Checkpoint, CheckpointError, WeightLayout};
 
 use super::Entrant;
 use crate::{
@@ -19,8 +19,18 @@ const PRETRAINED: &[u8] = include_bytes!("../../pretrained/10x11.ckpt");
 impl Lab {
     /// Writes a player's network to a new file, in the safetensors format.
     pub fn export(&self, entrant: &Entrant<'_>, target: &Path) -> Result<(), LabError> {
+        self.export_as(entrant, target, WeightLayout::default())
+    }
+
+    /// The same, in either layout.
+    pub fn export_as(
+        &self,
+        entrant: &Entrant<'_>,
+        target: &Path,
+        layout: WeightLayout,
+    ) -> Result<(), LabError> {
         let Network { checkpoint, board, .. } = entrant.network()?;
-        let bytes = with_board!(board, &self.solver, |board| board.safetensors(checkpoint));
+        let bytes = with_board!(board, &self.solver, |board| board.safetensors(checkpoint, layout));
         let bytes = bytes.ok_or_else(|| LabError::NoNetwork(entrant.name.clone()))?;
         if target.symlink_metadata().is_ok() {
             return Err(LabError::Occupied(target.to_owned()));

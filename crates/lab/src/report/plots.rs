@@ -71,6 +71,10 @@ impl Line {
 }
 
 impl Plot {
+    pub fn has_points(&self) -> bool {
+        self.lines.iter().any(|line| !line.points.is_empty())
+    }
+
     pub fn to_svg(&self) -> String {
         let mut svg = String::new();
         self.draw(&mut svg).expect("drawing into a string cannot fail");

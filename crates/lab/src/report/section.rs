@@ -1,6 +1,6 @@
 //! What a report says of one group's first run.
 
-use chomp_judge::{Discovery, FamilyStatus, Rule, Score};
+use chomp_judge::{Discovery, FamilyStatus, Rule, Score, Tally};
 use chomp_rules::{Bite, Board, Chomp, Coords};
 use serde::Serialize;
 
@@ -16,6 +16,10 @@ pub(super) struct Section {
     board: String,
     wrong: u64,
     won: u64,
+    /// These are shares in words, and empty where they do not apply.
+    classic_share: String,
+    hard_accuracy: String,
+    outside_accuracy: String,
     certified: usize,
     starts: u64,
     mistakes: Vec<Mistake>,
@@ -72,6 +76,10 @@ impl Lab {
             winning: own.winning,
             drawing: own.picture,
         });
+        let outside = card.profile.outside.map(|own| own.accuracy);
+        let [classic_share, hard_accuracy, outside_accuracy] =
+            [card.profile.classic(), card.profile.hard, outside]
+                .map(|tally| tally.and_then(Tally::rounded_down).unwrap_or_default());
         let (accuracy, by_cells) = (card.profile.accuracy, card.profile.by_cells.into_iter());
         Ok(Section {
             name: group.name.clone(),
@@ -83,6 +91,9 @@ impl Lab {
             },
             wrong: accuracy.total - accuracy.correct,
             won: accuracy.total,
+            classic_share,
+            hard_accuracy,
+            outside_accuracy,
             certified: findings.certified_starts,
             starts: card.openings.total,
             mistakes: mistakes.collect(),

@@ -19,6 +19,12 @@ pub struct CurvePoint {
     pub accuracy: f64,
     /// The number of usual starts from which it beats every defence.
     pub certified_rectangles: usize,
+    /// In Chomp, the share of won positions that the two classic strategies win.
+    pub classic_share: Option<f64>,
+    /// Its accuracy on the others.
+    pub hard_accuracy: Option<f64>,
+    /// With `train_within`, its accuracy outside that box.
+    pub outside_accuracy: Option<f64>,
     /// The box that was scored, if the run's own board is too large.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub board: Option<String>,

@@ -8,6 +8,7 @@ use std::{
     thread,
 };
 
+use chomp_rules::Board;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -133,6 +134,13 @@ impl RunFolder {
             }
             Err(cause) => Err(run.unusable(format!("{MANIFEST}: {cause}"))),
         }
+    }
+
+    /// The `train_within` of a run, or of the run that holds a checkpoint.
+    pub fn box_of(player: &Path) -> Option<Board> {
+        let player = player.canonicalize().ok()?;
+        let path = if player.is_dir() { &player } else { player.parent()?.parent()? };
+        Self { path: path.to_owned() }.config(&[]).ok()?.train_within
     }
 
     fn is_half_made(&self) -> bool {

@@ -51,10 +51,13 @@ fn unix_time() -> f64 {
 
 fn score_event(point: &CurvePoint, unix_time: f64) -> Vec<u8> {
     let scalars = [
-        ("accuracy", point.accuracy as f32),
-        ("certified_rectangles", point.certified_rectangles as f32),
+        ("accuracy", Some(point.accuracy)),
+        ("certified_rectangles", Some(point.certified_rectangles as f64)),
+        ("hard_accuracy", point.hard_accuracy),
+        ("outside_accuracy", point.outside_accuracy),
     ];
-    events::scalars(unix_time, point.iteration, scalars.into_iter())
+    let scalars = scalars.into_iter().filter_map(|(tag, value)| Some((tag, value? as f32)));
+    events::scalars(unix_time, point.iteration, scalars)
 }
 
 /// A file that has been begun afresh, and now grows.

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
+use chomp_judge::{Profile, Tally};
+
 use crate::{
     AnyBoard, CurvePoint, Entrant, Lab, LabError, PlayerOptions, RunConfig,
     games::{GameBoard, with_board},
     run::{RunFolder, Series, TimedMetrics},
 };
 
-/// A player's accuracy, and the number of starts from which it is certified.
-type Scoring<'a> = Box<dyn Fn(&Entrant<'_>) -> Result<(f64, usize), LabError> + 'a>;
+/// A player's profile, and the number of starts from which it is certified.
+type Scoring<'a> = Box<dyn Fn(&Entrant<'_>) -> Result<(Profile, usize), LabError> + 'a>;
 
 /// Scores one checkpoint after another, on a board that it has solved once.
 pub(crate) struct CheckpointScorer<'a> {
@@ -35,24 +37,28 @@ impl<'a> CheckpointScorer<'a> {
         let Ok(entrant) = self.lab.entrant(checkpoint, &PlayerOptions::default()) else {
             return Ok(None);
         };
-        let (accuracy, certified_rectangles) = (self.score)(&entrant)?;
+        let (profile, certified_rectangles) = (self.score)(&entrant)?;
         Ok(Some(CurvePoint {
             iteration: then.metrics.iteration,
             seconds: then.seconds,
             cpu_seconds: then.cpu_seconds,
             visited_share: then.metrics.visited as f64 / entrant.network()?.positions,
-            accuracy,
+            accuracy: profile.accuracy.share().unwrap_or(1.0),
+            classic_share: profile.classic().and_then(Tally::share),
+            hard_accuracy: profile.hard.and_then(Tally::share),
+            outside_accuracy: profile.outside.and_then(|own| own.accuracy.share()),
             certified_rectangles,
             board: self.inner.clone(),
         }))
     }
 }
 
-fn scoring<'a>(lab: &'a Lab, board: &impl GameBoard) -> Result<Scoring<'a>, LabError> {
+fn scoring<'a, B: GameBoard>(lab: &'a Lab, board: &B) -> Result<Scoring<'a>, LabError> {
     let solved = lab.solve(board, 1)?;
     Ok(Box::new(move |entrant| {
-        let score = solved.judge().examine(&solved.strategy(entrant)?)?.score();
-        Ok((score.accuracy(), score.certified_starts()))
+        let strategy = solved.strategy(entrant)?;
+        let examination = solved.judge().examine(&strategy)?;
+        Ok((B::profile(&examination, entrant.outside), examination.score().certified_starts()))
     }))
 }
 

@@ -1,7 +1,7 @@
 //! The scores that end a run.
 
 use chomp_judge::{ScoreJson, Scorecard, Tally};
-use chomp_rules::{Board, Coords, State};
+use chomp_rules::{Coords, State};
 use serde::Serialize;
 
 use crate::{
@@ -56,7 +56,6 @@ pub struct RunJson {
     cpu_seconds: f64,
     visited_share: Option<f64>,
     unvisited_accuracy: Option<f64>,
-    outside_accuracy: Option<f64>,
     #[serde(flatten)]
     score: ScoreJson,
 }
@@ -77,7 +76,6 @@ impl FinishedRun<'_> {
             cpu_seconds: self.cpu_seconds,
             visited_share: novelty.visited.share(),
             unvisited_accuracy: novelty.unvisited.share(),
-            outside_accuracy: novelty.outside.share(),
             score: ScoreJson::new(
                 entrant.identity(),
                 board.written(coords),
@@ -105,7 +103,7 @@ impl Lab {
 
         let mut entrant =
             self.entrant(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
-        entrant.name = run.path().display().to_string();
+        (entrant.name, entrant.outside) = (run.path().display().to_string(), config.train_within);
         let board = self.board_to_score(&config.board);
         let (scorecard, novelty) = with_board!(&board, &self.solver, |board| self
             .score_learned(&entrant, board, &learned))?;
@@ -140,17 +138,12 @@ impl Lab {
         // A box numbers its positions in another way.
         let is_whole = board.name() == run.config.board;
         let is_unvisited = |state: State| is_whole && visited.get(state.index()) == Some(&false);
-        let is_outside = |state| {
-            let is_beyond = |inner: Board| {
-                board.bounds(&solved.game, state).is_some_and(|own| !inner.contains_either_way(own))
-            };
-            run.config.train_within.is_some_and(is_beyond)
-        };
+        let scorecard = solved.write_up(entrant, &examination, 0)?;
         let novelty = Novelty {
             visited: visited.iter().copied().sum(),
             unvisited: examination.accuracy_among(is_unvisited),
-            outside: examination.accuracy_among(is_outside),
+            outside: scorecard.profile.outside.map(|own| own.accuracy).unwrap_or_default(),
         };
-        Ok((solved.write_up(entrant, &examination, 0)?, novelty))
+        Ok((scorecard, novelty))
     }
 }

@@ -1,7 +1,7 @@
 //! Scoring on every position of a board, in any game.
 
 use chomp_judge::{Examination, Judge, PaperMeasures, Sampler, Scorecard};
-use chomp_rules::{Board, Strategy};
+use chomp_rules::Strategy;
 
 use crate::{
     AnyBoard, Entrant, Lab, LabError,
@@ -35,8 +35,7 @@ impl<B: GameBoard> SolvedBoard<'_, B> {
         examination: &Examination<'_, B::Game, Truth>,
         seed: u64,
     ) -> Result<Scorecard, LabError> {
-        let profile =
-            examination.profile(|state| self.board.bounds(&self.game, state).map(Board::rows));
+        let profile = B::profile(examination, entrant.outside);
         let paper = self.lab.paper_measures(entrant, &self.board.name(), seed)?;
         Ok(Scorecard::whole(examination.score(), profile, paper))
     }

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::{LOG, Sweep, expand::Planned};
 use crate::{CurvePoint, LabError, files, run::RunFolder};
 
-/// Each measure's name, and where a run's score has it.
-const MEASURES: [(&str, &str); 12] = [
+/// Each measure's name, and where a run's score has it. New columns go at the end.
+const MEASURES: [(&str, &str); 16] = [
     ("accuracy", "/accuracy"),
     ("wrong_positions", "/wrong_positions"),
     ("certified_positions", "/certified_positions"),
@@ -22,6 +22,23 @@ const MEASURES: [(&str, &str); 12] = [
     ("sampled_states_right", "/paper/sampled_states/share"),
     ("seconds", "/seconds"),
     ("cpu_seconds", "/cpu_seconds"),
+    ("classic_share", "/classic_share"),
+    ("hard_accuracy", "/hard_accuracy"),
+    ("outside_hard_accuracy", "/outside_hard_accuracy"),
+    ("lost_recall", "/p_positions/recall/share"),
+];
+
+/// The keys of a point of a curve that `curves.csv` has.
+const CURVE_COLUMNS: [&str; 9] = [
+    "iteration",
+    "seconds",
+    "cpu_seconds",
+    "visited_share",
+    "accuracy",
+    "certified_rectangles",
+    "classic_share",
+    "hard_accuracy",
+    "outside_accuracy",
 ];
 
 /// Whether a run has ended with a score.
@@ -136,18 +153,9 @@ impl Sweep {
             }),
         )?;
         if planned.iter().any(|run| run.config.score_checkpoints) {
-            let columns = [
-                "seed",
-                "iteration",
-                "seconds",
-                "cpu_seconds",
-                "visited_share",
-                "accuracy",
-                "certified_rectangles",
-            ];
             self.write_csv(
                 "curves.csv",
-                columns.map(str::to_owned),
+                ["seed"].into_iter().chain(CURVE_COLUMNS).map(str::to_owned),
                 planned.iter().flat_map(|run| self.curve(run)),
             )?;
         }
@@ -175,24 +183,9 @@ impl Sweep {
         let folder = RunFolder::open(&self.folder_of(run));
         let points = folder.and_then(|folder| CurvePoint::read_all(&folder));
         points.into_iter().flatten().map(move |point: CurvePoint| {
-            let CurvePoint {
-                iteration,
-                seconds,
-                cpu_seconds,
-                visited_share,
-                accuracy,
-                certified_rectangles,
-                ..
-            } = point;
-            let numbers = [
-                iteration.into(),
-                seconds,
-                cpu_seconds,
-                visited_share,
-                accuracy,
-                certified_rectangles as f64,
-            ];
-            (run, [&[run.config.seed.to_string()][..], &numbers.map(Some).map(number)].concat())
+            let point = serde_json::to_value(point).expect("a point is plain data");
+            let numbers = CURVE_COLUMNS.map(|key| number(point[key].as_f64()));
+            (run, [&[run.config.seed.to_string()][..], &numbers].concat())
         })
     }
 

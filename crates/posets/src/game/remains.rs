@@ -159,6 +159,10 @@ impl Remains {
 impl Written<Take> for Remains {
     type Label = Element;
 
+    fn moves(&self) -> impl Iterator<Item = Take> {
+        self.game.members(self.state).into_ones().map(Take)
+    }
+
     fn label(&self, take: Take, _: Coords) -> Element {
         self.game.element(take).clone()
     }

@@ -1,0 +1,90 @@
+//! Arguments about players.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Result, bail, ensure};
+use chomp_learner::Device;
+use chomp_rules::Coords;
+use chomp_runs::{AnyBoard, Entrant, Lab, PlayerOptions};
+
+pub const PLAYER_HELP: &str = "A run folder, a checkpoint, `pretrained`, `exact`, `random`, \
+    `classic`, PLAYER@N for tree search, exec:COMMAND or file:PATH";
+
+#[derive(clap::Args)]
+pub struct Playing {
+    /// Let networks search this many simulations a move; with 0, they play alone
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=50_000))]
+    simulations: u32,
+    /// Where networks run: cpu, torch-cpu or cuda:N
+    #[arg(long, default_value_t)]
+    pub device: Device,
+    /// The seed of `random` and `classic`, and of any random positions
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// How long an exec: player may take over an answer [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Save an exec: player's answers to this file, and use those that are in it
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
+}
+
+impl Playing {
+    pub fn entrants<'a>(&self, lab: &'a Lab, names: &[PathBuf]) -> Result<Vec<Entrant<'a>>> {
+        let mut options = PlayerOptions::default();
+        (options.seed, options.simulations) = (self.seed, self.simulations);
+        options.timeout = self.timeout;
+        let entrants = names.iter().map(|name| lab.entrant(name, &options));
+        let entrants = entrants.collect::<Result<Vec<_>, _>>()?;
+        ensure!(
+            self.simulations == 0 || entrants.iter().any(|own| own.provenance().is_some()),
+            "--simulations is for networks, and no player here is one; try random@{}",
+            self.simulations
+        );
+        if let Some(path) = &self.answers {
+            let outsiders = entrants.iter().filter_map(Entrant::outsider);
+            let [engine] = outsiders.filter(|own| own.is_engine()).collect::<Vec<_>>()[..] else {
+                bail!("--answers is for a command that names one exec: player");
+            };
+            engine.save_to(path, lab.budget())?;
+        }
+        Ok(entrants)
+    }
+
+    pub fn saves_answers(&self) -> bool {
+        self.answers.is_some()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OutsideBox {
+    /// Also score the positions that fit this box neither way round [default: a run's train_within]
+    #[arg(long, value_name = "BOARD")]
+    outside: Option<String>,
+}
+
+impl OutsideBox {
+    /// Where the runs have one box between them, the other players are scored outside it too.
+    pub fn apply(
+        &self,
+        entrants: &mut [Entrant<'_>],
+        board: &AnyBoard,
+        coords: Coords,
+    ) -> Result<()> {
+        let mut boxes: Vec<_> = entrants.iter().filter_map(|own| own.outside).collect();
+        boxes.dedup();
+        if let Some(text) = &self.outside {
+            board.bar("--outside")?;
+            boxes = vec![coords.read_board(text)?];
+        }
+        if let [inner] = boxes[..] {
+            entrants.iter_mut().for_each(|own| own.outside = Some(inner));
+        }
+        Ok(())
+    }
+}

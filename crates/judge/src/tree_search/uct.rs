@@ -1,0 +1,130 @@
+//! UCT that also backs up proven wins and losses, as MCTS-Solver does. A node lists no moves, so
+//! its size is not its position's.
+
+use chomp_rules::Outcome;
+use rand::{Rng, RngExt};
+
+/// The weight of UCB1's bonus, for rewards of 0 and 1.
+const EXPLORATION: f32 = std::f32::consts::SQRT_2;
+
+/// A game whose moves from each position are numbered from 0.
+pub(super) trait Moves {
+    type Position: Clone;
+
+    fn count(&self, position: &Self::Position) -> u64;
+
+    fn after(&self, position: &Self::Position, index: u64) -> Self::Position;
+
+    /// Whether the player to move knows how to win from here without a search.
+    fn is_known_win(&self, _position: &Self::Position) -> bool {
+        false
+    }
+}
+
+struct Node<P> {
+    position: P,
+    /// Its outcome, once the tree proves it.
+    proven: Option<Outcome>,
+    moves: u64,
+    /// The move of the first child. Each later child has the next, in a circle.
+    first_move: u64,
+    children: Vec<usize>,
+    visits: u32,
+    /// The visits won by the player who moved here.
+    wins: u32,
+}
+
+impl<P> Node<P> {
+    fn new(game: &impl Moves<Position = P>, position: P, rng: &mut impl Rng) -> Self {
+        let moves = game.count(&position);
+        let proven = match moves {
+            0 => Some(Outcome::Loss),
+            _ => game.is_known_win(&position).then_some(Outcome::Win),
+        };
+        let first_move = rng.random_range(0..moves.max(1));
+        Self { position, proven, moves, first_move, children: Vec::new(), visits: 0, wins: 0 }
+    }
+
+    fn move_of(&self, child: usize) -> u64 {
+        (self.first_move + child as u64) % self.moves
+    }
+
+    fn upper_bound(&self, log_of_parent: f32) -> f32 {
+        let visits = self.visits as f32;
+        self.wins as f32 / visits + EXPLORATION * (log_of_parent / visits).sqrt()
+    }
+}
+
+/// A move that is proven to win, or else the most visited that is not proven to lose.
+pub(super) fn search<G: Moves>(
+    game: &G,
+    root: &G::Position,
+    simulations: u32,
+    rng: &mut impl Rng,
+) -> Option<u64> {
+    let (mut nodes, mut path) = (vec![Node::new(game, root.clone(), rng)], Vec::new());
+    for _ in 0..simulations.max(1) {
+        if nodes[0].proven.is_some() {
+            break;
+        }
+        let mut parent = 0;
+        path.push(parent);
+        while let Some(child) = select(&nodes, parent) {
+            parent = child;
+            path.push(parent);
+        }
+        let (node, leaf) = (&nodes[parent], nodes.len());
+        let position = game.after(&node.position, node.move_of(node.children.len()));
+        let mut is_won = playout(game, position.clone(), rng);
+        nodes[parent].children.push(leaf);
+        nodes.push(Node::new(game, position, rng));
+        path.push(leaf);
+        for node in path.drain(..).rev() {
+            is_won = !is_won;
+            nodes[node].visits += 1;
+            nodes[node].wins += u32::from(is_won);
+            nodes[node].proven = nodes[node].proven.or_else(|| proof(&nodes, node));
+        }
+    }
+    let merit = |own: &Node<_>| {
+        (own.proven == Some(Outcome::Loss), own.proven.is_none(), own.visits, own.wins)
+    };
+    let children = nodes[0].children.iter().enumerate();
+    let (best, _) = children.max_by_key(|&(_, &child)| merit(&nodes[child]))?;
+    Some(nodes[0].move_of(best))
+}
+
+/// The unproven child to go on to, unless a move is still untried.
+fn select<P>(nodes: &[Node<P>], parent: usize) -> Option<usize> {
+    let Node { children, moves, visits, .. } = &nodes[parent];
+    if (children.len() as u64) < *moves {
+        return None;
+    }
+    let log = (*visits as f32).ln();
+    let open = children.iter().filter(|&&child| nodes[child].proven.is_none());
+    let bounds = open.map(|&child| (child, nodes[child].upper_bound(log)));
+    bounds.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(child, _)| child)
+}
+
+/// What a node's children prove.
+fn proof<P>(nodes: &[Node<P>], parent: usize) -> Option<Outcome> {
+    let Node { children, moves, .. } = &nodes[parent];
+    let mut outcomes = children.iter().map(|&child| nodes[child].proven);
+    if outcomes.clone().any(|own| own == Some(Outcome::Loss)) {
+        return Some(Outcome::Win);
+    }
+    (children.len() as u64 == *moves && outcomes.all(|own| own.is_some())).then_some(Outcome::Loss)
+}
+
+/// Whether the player to move wins a game of random moves.
+fn playout<G: Moves>(game: &G, mut position: G::Position, rng: &mut impl Rng) -> bool {
+    let mut is_first_to_move = true;
+    while !game.is_known_win(&position) {
+        match game.count(&position) {
+            0 => return !is_first_to_move,
+            moves => position = game.after(&position, rng.random_range(0..moves)),
+        }
+        is_first_to_move = !is_first_to_move;
+    }
+    is_first_to_move
+}

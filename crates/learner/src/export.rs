@@ -1,0 +1,62 @@
+//! A network's weights for other programs, in the safetensors format.
+
+use std::collections::HashMap;
+
+use chomp_rules::{Board, Game};
+use safetensors::{Dtype, tensor::TensorView};
+
+use crate::{Checkpoint, checkpoint::Extent, network::Layout};
+
+/// Which way round a linear layer's weights are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WeightLayout {
+    /// `[inputs, outputs]`.
+    #[default]
+    Burn,
+    /// `[outputs, inputs]`, as `torch.nn.Linear` holds them.
+    Torch,
+}
+
+impl Checkpoint {
+    /// The weights in the safetensors format, or `None` if they are no network's for `game`.
+    pub fn to_safetensors(&self, game: &impl Game) -> Option<Vec<u8>> {
+        self.export(game, WeightLayout::Burn)
+    }
+
+    /// The same, in either layout.
+    pub fn export(&self, game: &impl Game, layout: WeightLayout) -> Option<Vec<u8>> {
+        self.tensors(Extent::of(game), layout)
+    }
+
+    /// The same, for a bar of Chomp that may be too large to number.
+    pub fn export_on(&self, board: Board, layout: WeightLayout) -> Option<Vec<u8>> {
+        self.tensors(Extent::of_bar(board).ok()?, layout)
+    }
+
+    fn tensors(&self, extent: Extent, layout: WeightLayout) -> Option<Vec<u8>> {
+        let (mut rest, mut parameters) = (&self.weights[..], Vec::new());
+        for parameter in self.shape(extent).ok()??.layouts() {
+            let weights = rest.split_off(..parameter.len())?;
+            let Layout { name, dims } = parameter;
+            let (dims, weights) = match (layout, &dims[..]) {
+                (WeightLayout::Torch, &[inputs, outputs]) if name.ends_with(".weight") => {
+                    let column = |output| weights.iter().copied().skip(output).step_by(outputs);
+                    (vec![outputs, inputs], (0..outputs).flat_map(column).collect())
+                }
+                _ => (dims, weights.to_vec()),
+            };
+            let bytes: Vec<_> = weights.into_iter().flat_map(f32::to_le_bytes).collect();
+            parameters.push((name, dims, bytes));
+        }
+        let views = parameters.iter().map(|(name, dims, bytes)| {
+            Some((name, TensorView::new(Dtype::F32, dims.clone(), bytes).ok()?))
+        });
+        let provenance = serde_json::to_string(&self.provenance).ok()?;
+        let mut header = HashMap::from([("provenance".to_owned(), provenance)]);
+        if layout == WeightLayout::Torch {
+            header.insert("layout".to_owned(), "torch".to_owned());
+        }
+        safetensors::serialize(views.collect::<Option<Vec<_>>>()?, Some(header)).ok()
+    }
+}
