@@ -113,8 +113,9 @@ impl Source {
                 None => questions.push((index, question)),
             }
         }
-        let Some(&(first, _)) = questions.first() else { return Ok(moves) };
-        let engine = self.engine.as_mut().ok_or((first, Fault::Missing))?;
+        let Some(&(first, ref question)) = questions.first() else { return Ok(moves) };
+        let missing = || (first, Fault::Missing(excerpt(question)));
+        let engine = self.engine.as_mut().ok_or_else(missing)?;
         engine.ask(questions.iter().map(|(_, own)| own.as_str())).map_err(|f| (first, f))?;
 
         for (index, question) in &questions {

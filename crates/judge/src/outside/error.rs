@@ -29,8 +29,8 @@ pub(super) enum Fault {
     Closed,
     #[error("was silent for {0} s; it must flush each line, and --timeout gives it longer")]
     Silent(f64),
-    #[error("has no answer")]
-    Missing,
+    #[error("has no answer: no line has \"position\":{0}")]
+    Missing(String),
     #[error("wrote {0:?}, which is not a line like {{\"bite\":[3,4]}}")]
     Unreadable(String),
     #[error("answered about {0}; answers must come in order, one for each question")]
