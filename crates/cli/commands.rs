@@ -3,7 +3,9 @@
 mod angel;
 mod census;
 mod certify;
+mod check;
 mod choose;
+mod classify;
 mod compare;
 mod completions;
 mod discover;
@@ -15,6 +17,7 @@ mod openings;
 mod ordinal;
 mod play;
 mod positions;
+mod prove;
 mod puzzle;
 mod relatives;
 mod replay;
@@ -40,6 +43,9 @@ pub enum Command {
     Certify(certify::Certify),
     Move(choose::Move),
     Discover(discover::Discover),
+    Prove(prove::Prove),
+    Classify(classify::Classify),
+    Check(check::Check),
     Report(report::Report),
     Play(play::Play),
     Explore(explore::Explore),
@@ -70,6 +76,9 @@ impl Command {
             Self::Certify(command) => command.run(context),
             Self::Move(command) => command.run(context),
             Self::Discover(command) => command.run(context),
+            Self::Prove(command) => command.run(context),
+            Self::Classify(command) => command.run(context),
+            Self::Check(command) => command.run(context),
             Self::Report(command) => command.run(context),
             Self::Play(command) => command.run(context),
             Self::Explore(command) => command.run(context),

@@ -11,17 +11,17 @@ use crate::{interrupt, render::progress::note};
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
-/// So many of a sweep's runs have no score.
+/// The input was good, and the job did not succeed.
 #[derive(Debug)]
-pub struct Unfinished(pub usize);
+pub struct Failure(pub String);
 
-impl fmt::Display for Unfinished {
+impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "unfinished runs: {}; sweep again to go on with them", self.0)
+        f.pad(&self.0)
     }
 }
 
-impl Error for Unfinished {}
+impl Error for Failure {}
 
 pub fn report(error: &anyhow::Error) -> ExitCode {
     // Errors in reading input have types of their own, so a bare one is from the output.
@@ -47,7 +47,7 @@ fn status(error: &(dyn Error + 'static)) -> u8 {
     if interrupt::is_requested() && !matches!(error.downcast_ref(), Some(LabError::Write { .. })) {
         return interrupt::STATUS;
     }
-    let has_failed = error.is::<Unfinished>()
+    let has_failed = error.is::<Failure>()
         || matches!(error.downcast_ref(), Some(WorkersError::Thread(_)))
         || matches!(error.downcast_ref(), Some(SolverError::Write(_)))
         || matches!(

@@ -8,6 +8,7 @@ mod input;
 mod interrupt;
 mod jobs;
 mod machine;
+mod proof_files;
 mod render;
 mod starters;
 

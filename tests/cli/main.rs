@@ -12,6 +12,7 @@ mod listing;
 mod ordinals;
 mod other_tools;
 mod outsiders;
+mod proving;
 mod refusals;
 mod relatives;
 mod resuming;

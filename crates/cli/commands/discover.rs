@@ -16,7 +16,7 @@ use crate::{
 
 const REFUTED_SHOWN: usize = 8;
 
-/// Find the infinite families that a player steers into, and test them with the solver
+/// Find the infinite families that a player steers into, and prove or refute them
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: chomp discover pretrained",
@@ -74,8 +74,13 @@ impl Discover {
             out,
             "Each is a list of row lengths, and each letter is any whole number from 0.\n"
         )?;
-        writeln!(out, "Confirmed, which is not a proof: {}", confirmed.len())?;
-        confirmed.iter().try_for_each(|rule| write_confirmed(out, rule, self.all))?;
+        let (proved, unproved): (Vec<_>, Vec<_>) = confirmed.iter().partition(|rule| rule.proved);
+        writeln!(out, "Proved: {}", proved.len())?;
+        proved.iter().try_for_each(|rule| write_confirmed(out, rule, self.all))?;
+        if !unproved.is_empty() {
+            writeln!(out, "\nConfirmed, which is not a proof: {}", unproved.len())?;
+            unproved.iter().try_for_each(|rule| write_confirmed(out, rule, self.all))?;
+        }
         writeln!(out, "\nRefuted: {}", refuted.len())?;
         let shown = if self.all { refuted.len() } else { REFUTED_SHOWN };
         for Rule { formula, counterexample, .. } in refuted.iter().take(shown) {
@@ -99,14 +104,16 @@ impl Discover {
 
 fn write_confirmed(out: &mut Output, rule: &Rule, all: bool) -> io::Result<()> {
     let Rule { formula, tested_to, members_on_board, strategy, .. } = rule;
-    writeln!(
-        out,
-        "  {formula:32} {members_on_board} on the board, and lost up to a side of {tested_to}"
-    )?;
+    let reach =
+        if rule.proved { String::new() } else { format!(", and lost up to a side of {tested_to}") };
+    writeln!(out, "  {formula:32} {members_on_board} on the board{reach}")?;
     strategy.words.iter().try_for_each(|words| writeln!(out, "      {words}"))?;
     if all || strategy.words.is_some() {
         for reply in &strategy.replies {
             writeln!(out, "      To {}, reply {}", reply.bite, reply.reply)?;
+        }
+        if !strategy.complete {
+            writeln!(out, "      This list of replies is partial.")?;
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::{Context, train::default_folder};
 use crate::{
-    exit::Unfinished,
+    exit::Failure,
     interrupt::{self, Hold},
     machine::Machine,
     render::output::Output,
@@ -128,7 +128,9 @@ impl Sweep {
             writeln!(out, "\nEvery measure is in {}", path.join("summary.csv").display())?;
         }
         out.flush()?;
-        if unfinished > 0 { Err(Unfinished(unfinished).into()) } else { Ok(()) }
+        let failure =
+            Failure(format!("unfinished runs: {unfinished}; sweep again to go on with them"));
+        if unfinished > 0 { Err(failure.into()) } else { Ok(()) }
     }
 }
 

@@ -2,7 +2,6 @@
 //!
 //! The mining sees only the player and the rules. The solver comes in afterwards, as a referee.
 
-mod affine;
 mod family;
 mod habits;
 mod mining;
@@ -24,7 +23,7 @@ const EXAMPLES_ON_THE_BOARD: usize = 3;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FamilyStatus {
-    /// Every member that was tested is lost. That is no proof.
+    /// Every member that was tested is lost. [`Rule::proved`] says whether all are.
     Confirmed,
     /// Some member is won.
     Refuted,
@@ -40,6 +39,8 @@ pub struct Rule {
     pub parameters: usize,
     /// What the solver made of it.
     pub status: FamilyStatus,
+    /// Whether every member is proved to be lost.
+    pub proved: bool,
     /// Its smallest members, and the smallest that lies outside the board.
     pub examples: Vec<Position>,
     /// How many members fit the board.
@@ -102,6 +103,11 @@ impl Discovery {
             let mut strategy = Tactics::default();
             if status == FamilyStatus::Confirmed {
                 strategy = replies::tactics(family, finding.tested_to, &habits, solver)?;
+                if let Some(answers) =
+                    finding.proof.as_ref().and_then(|(formula, tables)| tables.strategy(formula))
+                {
+                    strategy = strategy.completed(&answers);
+                }
                 let states = members.iter().flat_map(|member| habits.states(member));
                 states.for_each(|state| is_explained[state.index()] = true);
             }
@@ -110,6 +116,7 @@ impl Discovery {
                 formula: family.to_string(),
                 parameters: family.directions.len(),
                 status,
+                proved: finding.proof.is_some(),
                 examples: first.chain([&finding.first_outside]).cloned().collect(),
                 members_on_board: members.len(),
                 tested_to: finding.tested_to,

@@ -37,10 +37,15 @@ fn the_classic_strategies_come_out_in_words() {
     let replies = rule(&discovery, "k+1, k").strategy.replies.iter();
     assert_eq!(
         replies.map(|reply| format!("{}: {}", reply.bite, reply.reply)).collect::<Vec<_>>(),
-        ["1,j for j from 2 to k: 2,j-1", "1,k+1: 2,k", "2,j for j from 1 to k: 1,j+1"]
+        ["1,j for j from 2 to k+1: 2,j-1", "2,j for j from 1 to k: 1,j+1"]
     );
     // The three-row family with a third row of 2, and none of its transposes or special cases.
-    assert_eq!(rule(&discovery, "k+4, k+2, 2").status, FamilyStatus::Confirmed);
+    let three_rows = rule(&discovery, "k+4, k+2, 2");
+    assert!(
+        three_rows.status == FamilyStatus::Confirmed
+            && three_rows.proved
+            && three_rows.strategy.complete
+    );
     let count = |text: &str| {
         let position: Position = text.parse().unwrap();
         let has = |rule: &&Rule| {
@@ -68,6 +73,7 @@ fn examples_are_lost_counterexamples_are_won_and_one_lies_outside() {
         }
     }
     assert!(discovery.rules.iter().any(|rule| rule.status == FamilyStatus::Refuted));
+    assert!(discovery.rules.iter().all(|rule| !rule.proved || rule.counterexample.is_none()));
     // Two rows, two columns and hooks alone are 9 + 7 + 7 - 4 of them.
     assert!((20..discovery.explained.total).contains(&discovery.explained.correct));
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufReader, Write},
+    io::{self, BufReader, BufWriter, Write},
     path::Path,
 };
 
@@ -12,13 +12,21 @@ use crate::LabError;
 
 pub(crate) const PARTIAL: &str = "partial";
 
-/// The file appears under its name whole, or not at all.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), LabError> {
+    write_whole(path, |file| file.write_all(bytes))
+}
+
+/// Writes a file that appears under its name whole, or not at all.
+#[doc(hidden)]
+pub fn write_whole(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), LabError> {
     let partial = path.with_added_extension(PARTIAL);
     let write = || {
-        let mut file = File::create(&partial)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
+        let mut file = BufWriter::new(File::create(&partial)?);
+        fill(&mut file)?;
+        file.into_inner()?.sync_all()?;
         fs::rename(&partial, path)?;
         sync_folder_of(path)
     };

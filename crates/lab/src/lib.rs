@@ -30,6 +30,8 @@ pub use compat::{
 };
 pub use config::{ConfigFile, RunConfig};
 pub use error::{ConfigError, LabError};
+#[doc(hidden)]
+pub use files::write_whole;
 pub use games::{AnyBoard, BoardError};
 pub use lab::Lab;
 pub use players::{Entrant, PlayerOptions};

@@ -29,7 +29,7 @@ impl Position {
     }
 
     /// The position made of runs of equal rows, each a length and a count.
-    pub(crate) fn from_runs(runs: impl IntoIterator<Item = (u32, u32)>) -> Result<Self, Fault> {
+    pub fn from_runs(runs: impl IntoIterator<Item = (u32, u32)>) -> Result<Self, Fault> {
         let mut corners: Vec<Board> = Vec::new();
         let (mut rows, mut above) = (0_u32, u32::MAX);
         for (length, count) in runs.into_iter().filter(|&(_, count)| count > 0) {
@@ -59,7 +59,8 @@ impl Position {
         &self.corners
     }
 
-    fn runs(&self) -> impl Iterator<Item = (u32, u32)> {
+    /// The runs of equal rows, each a length and a count.
+    pub fn runs(&self) -> impl Iterator<Item = (u32, u32)> {
         let rows_above = iter::once(0).chain(self.corners.iter().map(|corner| corner.rows));
         iter::zip(&self.corners, rows_above)
             .map(|(corner, above)| (corner.cols, corner.rows - above))

@@ -1,6 +1,7 @@
 use std::{io, path::PathBuf};
 
 use bytesize::ByteSize;
+use chomp_proofs::ClassTooLarge;
 
 /// Why the solver gave no answer.
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +36,9 @@ pub enum SolverError {
     /// Writing a tablebase failed on the way.
     #[error("cannot write the tablebase: {0}")]
     Write(io::Error),
+    /// A class of positions is past the limit on its fixed parts.
+    #[error("the class is too large: {0}")]
+    ClassTooLarge(ClassTooLarge),
     /// The [`Monitor`](crate::Monitor) stopped the job.
     #[error("interrupted")]
     Interrupted,
@@ -43,7 +47,7 @@ pub enum SolverError {
 impl SolverError {
     /// Whether the job was refused for its size.
     pub fn is_too_large(&self) -> bool {
-        matches!(self, Self::OutOfMemory { .. } | Self::PastLimit { .. })
+        matches!(self, Self::OutOfMemory { .. } | Self::PastLimit { .. } | Self::ClassTooLarge(_))
     }
 }
 

@@ -22,6 +22,8 @@ pub enum Ground {
     Sieve,
     /// A stored table.
     Tablebase,
+    /// The periodic tables of the positions that differ from it in two chains.
+    Periodicity,
 }
 
 impl fmt::Display for Ground {
@@ -34,6 +36,7 @@ impl fmt::Display for Ground {
             Self::ThreeRowRecurrence => "the three-row recurrence",
             Self::Sieve => "the sieve",
             Self::Tablebase => "the tablebase",
+            Self::Periodicity => "periodicity",
         })
     }
 }

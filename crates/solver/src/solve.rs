@@ -7,6 +7,7 @@ use crate::{
     Ground, Solution, Solver, SolverError,
     bit_set::BitSet,
     groups::{Groups, largest_first},
+    periodicity::Plans,
     solver::{is_tall, laid_flat},
     theorems,
     three_rows::ThreeRows,
@@ -39,12 +40,16 @@ impl Solver {
         let flat: Vec<_> = positions.iter().map(laid_flat).collect();
         let mut solutions = vec![None; flat.len()];
         let (mut to_recur, mut to_sieve) = (Groups::default(), Groups::default());
+        let mut periodic = Plans::default();
         // Everything is checked against the limits before anything long begins.
         for index in largest_first(&flat) {
             let position = &flat[index];
             let looked_up = self.table().and_then(|table| table.solve(position));
             solutions[index] = looked_up.or_else(|| theorems::solve(position));
             let planned = if solutions[index].is_some() {
+                Ok(())
+            } else if let Some(plan) = self.periodic_plan(position) {
+                periodic.add(index, plan);
                 Ok(())
             } else if ThreeRows::applies_to(position) {
                 to_recur.add_for_recurrence(self, index, position)
@@ -69,6 +74,9 @@ impl Solver {
                 .zip(found)
                 .for_each(|(&index, solution)| solutions[index] = Some(solution));
         };
+        for (plan, members) in periodic.0 {
+            record(&members, self.by_periodicity(&plan, &chosen(&members))?);
+        }
         for group in to_recur.0 {
             record(&group.members, self.by_recurrence(&group.outline, &chosen(&group.members))?);
         }

@@ -1,8 +1,7 @@
 use std::{fmt, iter};
 
+use chomp_proofs::affine::{Affine, written_runs};
 use chomp_rules::Position;
-
-use super::affine::Affine;
 
 /// A position's edge, as two numbers for each run of equal rows: how far the run sticks out past
 /// the next, and how many rows it has. Read backwards, it is the edge of the transpose.
@@ -150,10 +149,6 @@ impl Family {
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let run = |Run { length, count, .. }: Run| match count.as_constant() {
-            Some(count @ ..=2) => vec![length.to_string(); count as usize].join(", "),
-            _ => format!("{}^{}", length.as_operand(), count.as_operand()),
-        };
-        f.pad(&self.runs().into_iter().map(run).collect::<Vec<_>>().join(", "))
+        f.pad(&written_runs(self.runs().iter().map(|run| (run.length, run.count))))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use chomp_proofs::affine::MOST_PARAMETERS;
+
 use super::{
-    affine::MOST_PARAMETERS,
     family::{Family, Steps, difference, steps_of},
     habits::Habits,
 };

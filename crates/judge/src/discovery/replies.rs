@@ -2,12 +2,15 @@
 
 use std::{collections::BTreeMap, iter};
 
+use chomp_proofs::{
+    Answer,
+    affine::{Affine, J, K, N},
+};
 use chomp_rules::{Bite, Outcome, Position};
 use chomp_solver::{Solver, SolverError};
 use serde::Serialize;
 
 use super::{
-    affine::{Affine, J, K, N},
     family::{Family, Run},
     habits::Habits,
     verification::side,
@@ -25,16 +28,30 @@ pub struct Tactics {
     pub words: Option<String>,
     /// The kinds of bite whose replies have a formula.
     pub replies: Vec<Reply>,
+    /// Whether they answer every bite from every member. They are then the proof's, and not the player's.
+    pub complete: bool,
+}
+
+impl Tactics {
+    pub(super) fn completed(self, answers: &[Answer]) -> Self {
+        Self { replies: answers.iter().map(Reply::from).collect(), complete: true, ..self }
+    }
 }
 
 /// The winning reply to one kind of bite.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Reply {
-    /// The bite, such as `2,j for j from 1 to k`.
+    /// The bite, such as `2,j for j from 1 to k`. It names the `k` that it is for, unless that is all.
     pub bite: String,
     /// The reply, such as `1,j+1`.
     pub reply: String,
+}
+
+impl From<&Answer> for Reply {
+    fn from(answer: &Answer) -> Self {
+        Self { bite: answer.to_string(), reply: answer.reply() }
+    }
 }
 
 /// A row and a column.
@@ -156,7 +173,12 @@ pub(super) fn tactics(
         if wrong.count() == 0 {
             let range = stretch.map(|[first, last]| format!(" for j from {first} to {last}"));
             replies.push(Reply {
-                bite: written(*cell) + &range.unwrap_or_default(),
+                bite: format!(
+                    "{} for k from 1 to {}{}",
+                    written(*cell),
+                    members.len() - 1,
+                    range.unwrap_or_default()
+                ),
                 reply: written(reply),
             });
         }
@@ -168,7 +190,7 @@ pub(super) fn tactics(
             None => format!("Bite to a member, and then {advice}."),
         }
     });
-    Ok(Tactics { words, replies })
+    Ok(Tactics { words, replies, complete: false })
 }
 
 fn written([row, col]: Cell) -> String {

@@ -1,7 +1,8 @@
-//! The solver's test of a family, far outside the board on which it was found.
+//! The solver's test of a family, far outside the board on which it was found, and then its proof.
 
+use chomp_proofs::{Formula, Plan, Tables};
 use chomp_rules::{Outcome, Position, Ranking};
-use chomp_solver::{Solver, SolverError};
+use chomp_solver::{Decision, Solver, SolverError};
 
 use super::{FamilyStatus, family::Family, habits::Habits};
 
@@ -10,11 +11,14 @@ const REACH: u32 = 6;
 /// But only while the shapes inside them take the sieve a fraction of a second.
 const MOST_SHAPES: u64 = 1_000_000_000;
 const LEAST_TESTED_OUTSIDE: usize = 2;
+/// A proof is sought if the guess at its time is below this many nanoseconds.
+const LONGEST_PROOF: u64 = 10_000_000_000;
 
 pub(super) struct Finding {
     pub tested_to: u32,
     pub first_outside: Position,
     pub counterexample: Option<Position>,
+    pub proof: Option<(Formula, Box<Tables>)>,
 }
 
 impl Finding {
@@ -54,14 +58,24 @@ pub(super) fn test(
         if let Some(index) = solutions.iter().position(|solution| solution.outcome == Outcome::Win)
         {
             let (tested_to, counterexample) = (side(&batch[index]), Some(batch[index].clone()));
-            return Ok(Some(Finding { tested_to, first_outside, counterexample }));
+            return Ok(Some(Finding { tested_to, first_outside, counterexample, proof: None }));
         }
     }
+    let tested_to = affordable.last().map_or(0, side);
+    let mut finding = Finding { tested_to, first_outside, counterexample: None, proof: None };
+    let is_quick = |formula: &Formula| {
+        Plan::for_formula(formula).is_some_and(|plan| plan.cost() <= LONGEST_PROOF)
+    };
+    if let Some(formula) = family.to_string().parse().ok().filter(is_quick) {
+        match solver.prove(&formula) {
+            Ok(Decision::Proved(tables)) => finding.proof = Some((formula, tables)),
+            Ok(decision) => finding.counterexample = decision.counterexample().cloned(),
+            Err(error) if error.is_too_large() => {}
+            Err(error) => return Err(error),
+        }
+    }
+    finding.tested_to = finding.counterexample.as_ref().map_or(tested_to, side);
     let outside = affordable.iter().filter(|member| !habits.fits(member)).count();
-    let largest = affordable.last().filter(|_| outside >= LEAST_TESTED_OUTSIDE);
-    Ok(largest.map(|largest| Finding {
-        tested_to: side(largest),
-        first_outside,
-        counterexample: None,
-    }))
+    let is_decided = finding.proof.is_some() || finding.counterexample.is_some();
+    Ok((is_decided || outside >= LEAST_TESTED_OUTSIDE).then_some(finding))
 }

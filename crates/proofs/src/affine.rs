@@ -1,18 +1,22 @@
+//! Linear expressions, for the lab's own crates.
+
+#![allow(missing_docs)]
+
 use std::{
     fmt,
     ops::{Add, Mul},
 };
 
 /// A family's parameters, the place of a bite along a row or column, and a board's side.
-pub(super) const VARIABLES: [char; 5] = ['k', 'm', 'p', 'j', 'n'];
-pub(super) const K: usize = 0;
-pub(super) const J: usize = 3;
-pub(super) const N: usize = 4;
-pub(super) const MOST_PARAMETERS: usize = J;
+pub const VARIABLES: [char; 5] = ['k', 'm', 'p', 'j', 'n'];
+pub const K: usize = 0;
+pub const J: usize = 3;
+pub const N: usize = 4;
+pub const MOST_PARAMETERS: usize = J;
 
 /// A whole number plus whole multiples of the [`VARIABLES`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Affine {
+pub struct Affine {
     pub constant: i64,
     pub slopes: [i64; VARIABLES.len()],
 }
@@ -30,6 +34,12 @@ impl Affine {
 
     pub fn at(self, k: i64, j: i64) -> i64 {
         self.constant + self.slopes[K] * k + self.slopes[J] * j
+    }
+
+    /// Its value where the first variables have these values, and the rest are 0.
+    pub fn value(self, values: &[u32]) -> i64 {
+        let terms = self.slopes.iter().zip(values).map(|(slope, &value)| slope * i64::from(value));
+        self.constant + terms.sum::<i64>()
     }
 
     pub fn with_k_as(mut self, value: Self) -> Self {
@@ -82,4 +92,13 @@ impl fmt::Display for Affine {
         }
         f.pad(text.trim_start_matches('+'))
     }
+}
+
+/// Runs of equal rows, each a length and a count, as a formula has them.
+pub fn written_runs(runs: impl Iterator<Item = (Affine, Affine)>) -> String {
+    let run = |(length, count): (Affine, Affine)| match count.as_constant() {
+        Some(count @ ..=2) => vec![length.to_string(); count as usize].join(", "),
+        _ => format!("{}^{}", length.as_operand(), count.as_operand()),
+    };
+    runs.map(run).collect::<Vec<_>>().join(", ")
 }

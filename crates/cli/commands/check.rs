@@ -1,0 +1,45 @@
+use std::{fs::File, io::Write, path::PathBuf};
+
+use anyhow::{Result, anyhow};
+use chomp_proofs::Certificate;
+use chomp_rules::read_text;
+use serde_json::json;
+
+use super::Context;
+use crate::{exit::Failure, proof_files::flaw_in};
+
+const MOST_MEGABYTES: u64 = 2_000;
+/// The bytes, the text twice over as its line ends are mended, and the tables.
+const BYTES_A_BYTE: f64 = 4.0;
+
+/// Check a certificate of `prove` or `classify`, from the rules alone
+#[derive(clap::Args)]
+#[command(after_help = "Example: chomp check proof.json")]
+pub struct Check {
+    /// The certificate
+    file: PathBuf,
+}
+
+impl Check {
+    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+        let solver = machine.solver();
+        let read = || -> Result<Certificate> {
+            let file = File::open(&self.file)?;
+            solver.budget().check("reading it", BYTES_A_BYTE * file.metadata()?.len() as f64)?;
+            Ok(Certificate::read(&read_text(file, MOST_MEGABYTES)?)?)
+        };
+        let certificate =
+            read().map_err(|cause| anyhow!("cannot read {:?}: {cause}", self.file))?;
+        let (flaw, claim) =
+            (flaw_in(&certificate, &solver)?.map(|flaw| flaw.to_string()), certificate.claim());
+        if out.wants_json {
+            out.json(&json!({"valid": flaw.is_none(), "claim": claim.to_string(), "flaw": flaw}))?;
+        } else if flaw.is_none() {
+            writeln!(out, "Valid: {claim}.")?;
+        }
+        let Some(flaw) = flaw else { return Ok(()) };
+        // Even a closed pipe must not turn this into a success.
+        let _ = out.flush();
+        Err(Failure(format!("the certificate is not valid: {flaw}")).into())
+    }
+}

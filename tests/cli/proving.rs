@@ -1,0 +1,138 @@
+//! `prove`, `classify` and `check`, and what `discover` and `solve` take from them.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::Sandbox;
+
+fn mined_families(chomp: &Sandbox) -> Vec<Value> {
+    let mut families = chomp.json("discover pretrained")["families"].as_array().unwrap().clone();
+    families.retain(|family| family["status"] == "confirmed");
+    assert_eq!(families.len(), 14);
+    families
+}
+
+fn argument(family: &Value) -> String {
+    family["formula"].as_str().unwrap().replace(' ', "␣")
+}
+
+#[test]
+fn the_mined_families_are_proved_with_a_reply_to_every_bite() {
+    let chomp = Sandbox::new();
+    for family in mined_families(&chomp) {
+        assert_eq!([&family["proved"], &family["strategy"]["complete"]], [true, true]);
+        let proof = chomp.json(&format!("prove {} --out proof.json", argument(&family)));
+        assert_eq!((&proof["status"], &proof["counterexample"]), (&json!("proved"), &Value::Null));
+        assert_eq!(proof["replies"], family["strategy"]["replies"]);
+        assert_eq!(chomp.json("check proof.json")["valid"], true);
+    }
+    let replies = chomp.text("prove 2k+5,3,3,2,1^(2k)");
+    for line in [
+        "To 1,4 for k from 2, reply 8,1",
+        "To 1,4 for k = 0, reply 3,2",
+        "To j,1 for j from 5 to 2k+4 in steps of 2, reply 1,j+1",
+    ] {
+        assert!(replies.contains(line), "{replies}");
+    }
+}
+
+#[test]
+fn without_a_proof_there_is_a_counterexample_or_a_reason() {
+    let chomp = Sandbox::new();
+    let late = chomp.json("prove k+134,k+87,48,46 --out none.json --lean none.lean");
+    assert_eq!(
+        (&late["status"], &late["counterexample"]),
+        (&json!("refuted"), &json!([2228, 2181, 48, 46]))
+    );
+    assert!(!chomp.path("none.json").exists() && !chomp.path("none.lean").exists());
+    // Padhi's family has three chains, and fails at k = 5.
+    let padhi = chomp.json("prove k+2,k+2,k+2,1^(2k+1)");
+    assert_eq!(padhi["counterexample"], json!([vec![7; 3], vec![1; 11]].concat()));
+    let open = chomp.json("prove 9000k+4,9000k+2,9000k+2");
+    assert_eq!((&open["status"], &open["counterexample"]), (&json!("unknown"), &Value::Null));
+    assert!(open["reason"].as_str().unwrap().contains("more than two chains"));
+}
+
+#[test]
+fn classify_names_the_period_the_exceptions_and_the_families() {
+    let chomp = Sandbox::new();
+    let two =
+        json!({"pattern": "a,b,2", "period": 1, "exceptions": [], "families": ["k+4, k+2, 2"]});
+    assert_eq!(chomp.json("classify a,b,2"), two);
+    let one = json!({"pattern": "a,b,1", "period": null, "exceptions": [[3, 1, 1], [2, 2, 1]], "families": []});
+    assert_eq!(chomp.json("classify a,b,1"), one);
+    assert!(chomp.text("classify a,4,4,4,1^b").contains("period 24"));
+    chomp.refuses("classify a,12^11,1^b", "705432 shapes");
+    chomp.refuses("classify a,7^6,1^b --memory 100kB", "memory");
+    chomp.refuses("classify a,b,c", "a,b,5,3");
+    chomp.refuses("classify a,b --out quick.toml", "other than a proof");
+    chomp.refuses("prove k+1,k --lean nowhere/proof.lean", "folder");
+}
+
+#[test]
+fn check_succeeds_only_for_a_valid_certificate() {
+    let chomp = Sandbox::new();
+    for sample in ["family-v1.json", "classification-v1.json"] {
+        assert!(chomp.text(&format!("check {sample}")).starts_with("Valid"));
+    }
+    let valid = chomp.read("family-v1.json");
+    chomp.write("false.json", valid.replace("k+4", "k+5"));
+    let output = chomp.command("check false.json --json").output().unwrap();
+    let verdict: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &verdict["valid"]), (Some(1), &json!(false)));
+    chomp.write("later.json", valid.replace(r#""format":1"#, r#""format":2"#));
+    chomp.refuses("check later.json", "format 2");
+    chomp.refuses("check quick.toml", "not a certificate");
+    chomp.refuses("check absent.json", "absent.json");
+}
+
+#[test]
+fn long_chains_are_solved_by_periodicity() {
+    let chomp = Sandbox::new();
+    for position in ["1000000,999990,5,3,2", "2003,2,1^2000", "4,4,2^500000,1^3"] {
+        assert_eq!(chomp.json(&format!("solve {position}"))["ground"], "periodicity");
+    }
+    assert_eq!(chomp.json("solve 2003,2,1^2000")["outcome"], "loss");
+    assert_eq!(chomp.json("solve 2004,2,1^2000")["winning_bites"], json!([[1, 2004]]));
+    assert_eq!(chomp.json("solve 7,7,3,3")["ground"], "sieve");
+}
+
+/// Whether Lean accepts a file, and what it says.
+fn lean(chomp: &Sandbox, file: &str) -> (bool, String) {
+    let output = Command::new("lean").arg(chomp.path(file)).output().unwrap();
+    (output.status.success(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn lean_accepts_what_is_proved() {
+    let chomp = Sandbox::new();
+    let mined =
+        mined_families(&chomp).into_iter().map(|family| format!("prove {}", argument(&family)));
+    let others =
+        ["prove 2^(2k+3m),1", "classify a,b,5,3", "classify a,3,3,1,1^b", "classify 3,3,2^a,1^b"];
+    for command in mined.chain(others.map(String::from)) {
+        chomp.text(&format!("{command} --lean proof.lean"));
+        let standard = "'claim' depends on axioms: [propext, Classical.choice, Quot.sound]\n";
+        assert_eq!(lean(&chomp, "proof.lean"), (true, standard.to_owned()), "{command}");
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn lean_rejects_a_false_claim_and_a_false_table() {
+    let chomp = Sandbox::new();
+    // It holds for two members, and the whole file is made for it.
+    let formula: chomp_proofs::Formula = "k+6, k+3, 3".parse().unwrap();
+    let mut text = Vec::new();
+    let tables = chomp_proofs::Plan::for_formula(&formula).unwrap().tables().unwrap();
+    tables.write_lean(&formula.into(), &mut text).unwrap();
+    chomp.write("claim.lean", text);
+    chomp.text("prove k+4,k+2,2 --lean table.lean");
+    chomp.write("table.lean", chomp.read("table.lean").replacen("[1], 0x0", "[1], 0x1", 1));
+    for file in ["claim.lean", "table.lean"] {
+        let (is_accepted, said) = lean(&chomp, file);
+        assert!(!is_accepted && said.contains("is false"), "{file}: {said}");
+    }
+}
