@@ -1,10 +1,10 @@
 //! `prove`, `classify` and `check`, and what `discover` and `solve` take from them.
 
-use std::process::Command;
+use std::{fs, process::Command};
 
 use serde_json::{Value, json};
 
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, in_project};
 
 fn mined_families(chomp: &Sandbox) -> Vec<Value> {
     let mut families = chomp.json("discover pretrained")["families"].as_array().unwrap().clone();
@@ -112,11 +112,24 @@ fn lean_accepts_what_is_proved() {
         mined_families(&chomp).into_iter().map(|family| format!("prove {}", argument(&family)));
     let others =
         ["prove 2^(2k+3m),1", "classify a,b,5,3", "classify a,3,3,1,1^b", "classify 3,3,2^a,1^b"];
-    for command in mined.chain(others.map(String::from)) {
+    let axioms = |name: &str| {
+        format!("'{name}' depends on axioms: [propext, Classical.choice, Quot.sound]\n")
+    };
+    // The checker's proof is the same in every file and takes nearly all the time, so the files share one copy.
+    let [rules, soundness] = ["rules", "soundness"].map(|name| {
+        fs::read_to_string(in_project(&format!("crates/proofs/src/lean/{name}.lean"))).unwrap()
+    });
+    let (mut all, mut expected) = (format!("{rules}{soundness}"), String::new());
+    for (index, command) in mined.chain(others.map(String::from)).enumerate() {
         chomp.text(&format!("{command} --lean proof.lean"));
-        let standard = "'claim' depends on axioms: [propext, Classical.choice, Quot.sound]\n";
-        assert_eq!(lean(&chomp, "proof.lean"), (true, standard.to_owned()), "{command}");
+        let file = chomp.read("proof.lean");
+        let (claim, proof) = file.strip_prefix(&rules).unwrap().split_once(&soundness).unwrap();
+        all += &format!("namespace P{index}\n{claim}{proof}end P{index}\n");
+        expected += &axioms(&format!("P{index}.claim"));
     }
+    assert_eq!(lean(&chomp, "proof.lean"), (true, axioms("claim")));
+    chomp.write("all.lean", all);
+    assert_eq!(lean(&chomp, "all.lean"), (true, expected));
 }
 
 #[test]

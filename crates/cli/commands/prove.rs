@@ -25,19 +25,10 @@ impl Prove {
         self.files.refuse_other_files()?;
         let decision = solver.prove(&formula)?;
         let mut replies: Option<Vec<Reply>> = None;
-        let reason = match &decision {
-            Decision::Proved(tables) => {
-                self.files.check_and_write(&solver, tables, formula.clone().into())?;
-                replies =
-                    tables.strategy(&formula).map(|all| all.iter().map(Reply::from).collect());
-                format!("every member is lost, by the periodicity of {}", tables.class())
-            }
-            Decision::Refuted(won) => format!("{won} is won, and is the smallest such member"),
-            Decision::Unknown { tested } => format!(
-                "more than two chains grow, and no theorem covers that. Its {tested} smallest members are lost"
-            ),
-        };
-        if !matches!(decision, Decision::Proved(_)) {
+        if let Decision::Proved(tables) = &decision {
+            self.files.check_and_write(&solver, tables, formula.clone().into())?;
+            replies = tables.strategy(&formula).map(|all| all.iter().map(Reply::from).collect());
+        } else {
             self.files.note_no_proof();
         }
         if out.wants_json {
@@ -45,11 +36,11 @@ impl Prove {
                 "formula": formula,
                 "status": decision.status(),
                 "counterexample": decision.counterexample(),
-                "reason": reason,
+                "reason": decision.to_string(),
                 "replies": replies,
             }))?);
         }
-        writeln!(out, "{formula}: {}: {reason}.", decision.status())?;
+        writeln!(out, "{formula}: {}: {decision}.", decision.status())?;
         for Reply { bite, reply, .. } in replies.iter().flatten() {
             writeln!(out, "  To {bite}, reply {reply}")?;
         }

@@ -1,5 +1,7 @@
 //! Deciding a family: by its tables where two chains grow, and otherwise by looking for a counterexample.
 
+use std::fmt;
+
 use chomp_proofs::{Formula, Plan, Tables};
 use chomp_rules::{MAX_SIDE, Outcome, Position};
 
@@ -38,6 +40,22 @@ impl Decision {
     /// The smallest member that is won, if one is known.
     pub fn counterexample(&self) -> Option<&Position> {
         if let Self::Refuted(won) = self { Some(won) } else { None }
+    }
+}
+
+impl fmt::Display for Decision {
+    /// The reason.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Proved(tables) => {
+                write!(f, "every member is lost, by the periodicity of {}", tables.class())
+            }
+            Self::Refuted(won) => write!(f, "{won} is won, and is the smallest such member"),
+            Self::Unknown { tested } => write!(
+                f,
+                "more than two chains grow, and no theorem covers that. Its {tested} smallest members are lost"
+            ),
+        }
     }
 }
 
