@@ -3,6 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail, ensure};
+use chomp_judge::TreeSearch;
 use chomp_learner::Device;
 use chomp_rules::Coords;
 use chomp_runs::{AnyBoard, Entrant, Lab, PlayerOptions};
@@ -13,7 +14,7 @@ pub const PLAYER_HELP: &str = "A run folder, a checkpoint, `pretrained`, `exact`
 #[derive(clap::Args)]
 pub struct Playing {
     /// Let networks search this many simulations a move; with 0, they play alone
-    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=50_000))]
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(TreeSearch::MOST_SIMULATIONS)))]
     simulations: u32,
     /// Where networks run: cpu, torch-cpu or cuda:N
     #[arg(long, default_value_t)]

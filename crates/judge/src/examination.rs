@@ -10,6 +10,13 @@ use crate::{Certificate, Mistake, Profile, Score, StartScore, Tally};
 
 const MISTAKES_SHOWN: usize = 5;
 
+/// The memory that it takes to score so many players on a game of so many positions.
+pub fn scoring_bytes(positions: f64, players: usize) -> f64 {
+    /// A network's state and logit, and the certificate.
+    const BYTES_A_POSITION: usize = 32;
+    positions * (BYTES_A_POSITION + players * size_of::<Option<State>>()) as f64
+}
+
 /// Scores strategies for a game against its true outcomes.
 #[derive(Debug)]
 pub struct Judge<'a, G, O> {

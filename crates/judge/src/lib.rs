@@ -38,7 +38,7 @@ pub use classic::{ClassicPlayer, classic_bite};
 #[allow(deprecated)]
 pub use compat::Trial;
 pub use discovery::{Discovery, FamilyStatus, Reply, Rule, Tactics};
-pub use examination::{Examination, Judge, JudgeError};
+pub use examination::{Examination, Judge, JudgeError, scoring_bytes};
 pub use interview::{Interview, InterviewReport, Standing, StartReport};
 pub use json::{Identity, ScoreJson};
 pub use matches::Match;

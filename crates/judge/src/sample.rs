@@ -72,6 +72,9 @@ pub struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
+    /// The size of a sample, unless another is asked for.
+    pub const USUAL_SIZE: u32 = 10_000;
+
     /// A sampler whose positions follow from `seed`.
     pub fn new(solver: &'a Solver, board: Board, seed: u64) -> Self {
         Self { solver, board, seed, inner: None }

@@ -30,6 +30,9 @@ pub struct NumberedSearch<G> {
 }
 
 impl TreeSearch {
+    /// The most simulations a move that a player may be named with.
+    pub const MOST_SIMULATIONS: u32 = 50_000;
+
     /// The player that makes so many simulations a move. No move depends on the threads.
     pub fn new(simulations: u32, seed: u64, threads: NonZeroUsize) -> Self {
         Self { simulations, seed, threads, is_classic: false }

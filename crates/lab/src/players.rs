@@ -11,7 +11,7 @@ use self::entrant::Kind;
 pub use self::entrant::{Entrant, supervision_mark};
 use crate::{Lab, LabError, run::RunFolder};
 
-const MOST_SIMULATIONS: u32 = 50_000;
+const MOST_SIMULATIONS: u32 = TreeSearch::MOST_SIMULATIONS;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// How players are to play.

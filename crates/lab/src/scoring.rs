@@ -10,15 +10,12 @@ mod walk;
 
 use chomp_judge::{Sampler, Scorecard};
 
-pub(crate) use self::{curve::CheckpointScorer, limits::scoring_bytes};
+pub(crate) use self::curve::CheckpointScorer;
 pub use self::{
     finished_run::{FinishedRun, Novelty, RunJson},
     tournament::{Pairing, Tournament},
 };
 use crate::{AnyBoard, Entrant, Lab, LabError, games::with_board};
-
-/// The size of a sample, unless another is asked for.
-const SAMPLES: u32 = 10_000;
 
 impl Lab {
     /// Scores a player on every position of a board or, if `samples` are asked for or the board
@@ -39,7 +36,8 @@ impl Lab {
         }
         let bar = board.bar("sampling")?;
         let sampler = Sampler::new(&self.solver, bar, seed).outside(entrant.outside);
-        let sample = sampler.sample(&*entrant.on_chomp()?, samples.unwrap_or(SAMPLES))?;
+        let sample =
+            sampler.sample(&*entrant.on_chomp()?, samples.unwrap_or(Sampler::USUAL_SIZE))?;
         Ok(Scorecard::sampled(sample, self.paper_measures(entrant, board, seed)?))
     }
 }

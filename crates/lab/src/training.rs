@@ -4,6 +4,7 @@ mod iterations;
 
 use std::{ops::ControlFlow, path::Path};
 
+use chomp_judge::scoring_bytes;
 use chomp_learner::{Learner, LearnerError, Metrics, Syllabus};
 use chomp_rules::{Bar, Game};
 
@@ -12,7 +13,7 @@ pub use self::iterations::TrainingProgress;
 use crate::{
     AnyBoard, Lab, LabError, Run, RunConfig,
     games::{GameBoard, with_board},
-    scoring::{CheckpointScorer, scoring_bytes},
+    scoring::CheckpointScorer,
 };
 
 /// A run that has done all its iterations, and has yet to be scored.

@@ -1,17 +1,12 @@
 //! Which boards can be scored in full.
 
-use chomp_rules::{Board, Game, State};
+use chomp_judge::scoring_bytes;
+use chomp_rules::{Board, Game};
 
 use crate::{AnyBoard, Entrant, Lab, LabError, games::GameBoard};
 
-/// A network's state and logit, and the certificate.
-const BYTES_A_POSITION: usize = 32;
 /// A box that stands in for a larger board is no reason to fill the memory.
 const MOST_BYTES_FOR_A_BOX: f64 = 500e6;
-
-pub(crate) fn scoring_bytes(positions: f64, players: usize) -> f64 {
-    positions * (BYTES_A_POSITION + players * size_of::<Option<State>>()) as f64
-}
 
 impl Lab {
     /// The largest board that all the networks among the players fit, if there are any. Of

@@ -1,0 +1,20 @@
+//! `chomp_lab._native`. The Python sources beside it check shapes, and hold the documentation.
+
+mod answers;
+mod arrays;
+mod failure;
+mod job;
+mod players;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        answers::{
+            after, board, children, classify, draw, grundy, is_lost, position, positions, prove,
+            solve, winning_bites,
+        },
+        job::configure,
+        players::{choose, evaluate},
+    };
+}

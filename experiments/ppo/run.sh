@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Usage, from the project's root, with chomp_lab and sb3-contrib installed: experiments/ppo/run.sh
+set -euo pipefail
+for seed in 201 202 203; do
+    python3 experiments/ppo/train.py $seed
+done | python3 experiments/scores.py seed steps cpu_seconds accuracy hard_accuracy rectangles/certified >experiments/ppo/runs.csv
