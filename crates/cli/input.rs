@@ -10,7 +10,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use chomp_rules::{Board, Chomp, Coords, TextError, read_batch, read_text};
+use chomp_rules::{
+    BatchFormat, BatchOptions, Board, Chomp, Coords, TextError, read_batch_as, read_text,
+};
 use chomp_runs::{AnyBoard, Entrant, Lab, RunConfig};
 use chomp_solver::{Solver, Tablebase};
 
@@ -23,14 +25,31 @@ const BYTES_A_LINE: usize = 200;
 const BYTES_A_CHARACTER: usize = 10;
 
 #[derive(clap::Args)]
-#[group(required = true, multiple = false)]
+#[command(group = clap::ArgGroup::new("positions").args(["position", "batch"]).required(true))]
 pub struct Positions {
     /// Row lengths such as 7,7,3,3 or 7^2,3^2, or a board such as 4x7
     #[arg(allow_negative_numbers = true)]
     position: Vec<String>,
-    /// Read one position a line from a file, or with `-` from standard input
+    /// Read positions from a file of text, CSV or JSON, or with `-` from standard input
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
+    /// The batch's format [default: told from how it begins]
+    #[arg(long, value_enum, conflicts_with = "position")]
+    format: Option<ListFormat>,
+    /// The batch's columns that make up a position: names, or numbers from 1
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', conflicts_with = "position")]
+    columns: Vec<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ListFormat {
+    /// A position a line, under an optional header
+    #[value(alias = "text", alias = "tsv")]
+    Csv,
+    /// One array of positions
+    Json,
+    /// A JSON value a line
+    Jsonl,
 }
 
 impl Positions {
@@ -54,8 +73,23 @@ impl Positions {
             };
             let bytes = text.lines().count() * BYTES_A_LINE + text.len() * BYTES_A_CHARACTER;
             solver.budget().check("it", bytes as f64)?;
-            let batch = read_batch(&text, &position)?;
-            note_headings(&batch.headings);
+            let mut options = BatchOptions::default();
+            options.columns.clone_from(&self.columns);
+            options.format = self.format.map(|format| match format {
+                ListFormat::Csv => BatchFormat::Table,
+                ListFormat::Json => BatchFormat::Json,
+                ListFormat::Jsonl => BatchFormat::JsonLines,
+            });
+            let batch = read_batch_as(&text, &options, &position)?;
+            batch.headings.iter().for_each(|line| {
+                note(format_args!("Line {line} is taken for a title or a header."))
+            });
+            if let Some((line, names)) = &batch.header {
+                note(format_args!(
+                    "Line {line} is taken for a header. The position is in: {}.",
+                    names.join(", ")
+                ));
+            }
             Ok(batch.positions)
         };
         read().with_context(|| format!("cannot read the batch {path:?}"))
@@ -120,12 +154,6 @@ pub fn read_line(most: usize, drops_the_rest: bool) -> io::Result<Option<Vec<u8>
         input.skip_until(b'\n')?;
     }
     Ok((!line.is_empty()).then_some(line))
-}
-
-pub fn note_headings(lines: &[usize]) {
-    lines
-        .iter()
-        .for_each(|line| note(format_args!("Line {line} is taken for a title or a header.")));
 }
 
 pub fn check_coords(board: &AnyBoard, coords: Coords) -> Result<()> {

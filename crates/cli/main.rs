@@ -57,6 +57,7 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     ctrlc::set_handler(interrupt::handle).map_err(io::Error::other)?;
+    render::notes::show();
     let mut context = Context { out: Output::new(cli.format), machine: cli.machine };
     cli.command.run(&mut context)?;
     Ok(context.out.flush()?)

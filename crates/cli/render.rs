@@ -1,5 +1,6 @@
 //! Text and JSON out.
 
+pub mod notes;
 pub mod output;
 pub mod progress;
 pub mod scores;

@@ -50,7 +50,7 @@ with sync_playwright() as playwright:
     page.press("#position", "Enter")
     expect(notice).to_contain_text("<b>1,2")
     page.goto(f"{url}?player=1&position=9x9")
-    expect(verdict).to_contain_text("The network's 2,2 is right")
+    expect(verdict).to_contain_text("The player's 2,2 is right")
     expect(page.locator("#policy .chosen")).to_have_text("100")
 
     assert page.evaluate("document.documentElement.scrollWidth") <= 380

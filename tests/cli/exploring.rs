@@ -75,6 +75,25 @@ fn the_server_says_what_the_commands_say() {
 }
 
 #[test]
+fn any_player_can_be_explored() {
+    let chomp = Sandbox::new();
+    chomp.write("answers.jsonl", r#"{"position":[3,3,3],"bite":[3,3]}"#);
+    let server = Server::start(&chomp, "exact file:answers.jsonl classic --board 4x7");
+    let view = |player, position| {
+        server.json(&format!("/api/view?player={player}&iteration=0&position={position}"))
+    };
+    assert_eq!(
+        (&view(0, "4x7")["bite"], &view(1, "3x3")["policy"]),
+        (&json!([3, 4]), &json!([[[3, 3], 1.0]]))
+    );
+    assert_eq!(
+        server.json("/api/mistakes?player=2&iteration=0")["count"],
+        chomp.json("eval classic --board 4x7")["wrong_positions"]
+    );
+    assert_eq!(server.get("/api/view?player=0&iteration=0&position=5x7").0, 400);
+}
+
+#[test]
 fn other_hosts_other_files_and_oversized_questions_are_refused() {
     let chomp = Sandbox::new();
     let server = Server::start(&chomp, "run-v1");
@@ -103,7 +122,7 @@ fn other_hosts_other_files_and_oversized_questions_are_refused() {
         let (answered, body) = server.get(path);
         assert!(answered == status && body.contains(cause), "{answered} {body}");
     }
-    chomp.refuses("explore exact", "no network");
+    chomp.refuses("explore run-v1 --board 9x9", "do not fit");
     chomp.refuses(&format!("explore --port {}", host.split_once(':').unwrap().1), "cannot listen");
 }
 

@@ -7,6 +7,7 @@ mod controls;
 mod damaged;
 mod exploring;
 mod harness;
+mod inputs;
 mod judging;
 mod listing;
 mod ordinals;

@@ -4,21 +4,25 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use chomp_learner::Device;
 use chomp_runs::Explorer;
 use serde_json::json;
 
 use super::Context;
-use crate::explore;
+use crate::{explore, input::PLAYER_HELP};
 
-/// Serve a page, on this machine only, that shows networks beside the exact solver
+const LONGEST_SIDE: u32 = 100;
+
+/// Serve a page, on this machine only, that shows players beside the exact solver
 #[derive(clap::Args)]
 #[command(after_help = "Example: chomp explore runs/quick pretrained")]
 pub struct Explore {
-    /// Run folders, checkpoints or `pretrained`
-    #[arg(default_value = "pretrained", value_name = "PLAYER")]
+    #[arg(default_value = "pretrained", value_name = "PLAYER", help = PLAYER_HELP)]
     players: Vec<PathBuf>,
+    /// The bar to show [default: a network's own, or 8x10]
+    #[arg(long)]
+    board: Option<String>,
     /// The port; with 0, any that is free
     #[arg(long, default_value_t = 8471)]
     port: u16,
@@ -26,7 +30,13 @@ pub struct Explore {
 
 impl Explore {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let explorer = Explorer::new(machine.lab(machine.solver(), Device::Cpu)?, &self.players)?;
+        let board = self.board.map(|text| out.coords.read_board(&text)).transpose()?;
+        ensure!(
+            board.is_none_or(|board| board.rows().max(board.cols()) <= LONGEST_SIDE),
+            "the page draws a board of up to {LONGEST_SIDE} rows and columns"
+        );
+        let explorer =
+            Explorer::on_board(machine.lab(machine.solver(), Device::Cpu)?, &self.players, board)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|cause| {
             anyhow!("cannot listen on port {}: {cause}; try --port 0", self.port)
         })?;

@@ -1,15 +1,18 @@
 //! `box`, `divisor` and `poset`, which differ only in how they name a game.
 
 use std::{
+    fs::File,
     io::{self, Write},
     path::PathBuf,
 };
 
 use anyhow::{Context as _, Result};
-use chomp_posets::{Answer, PosetFile, Relative, Spelling};
+use chomp_posets::{Answer, PosetFile, PosetFormat, Relative, Spelling};
+
+use chomp_rules::TextError;
 
 use super::Context;
-use crate::{input::note_headings, render::output::either, render::progress::note};
+use crate::{render::output::either, render::progress::note};
 
 /// Solve Chomp on a box of any dimension
 #[derive(clap::Args)]
@@ -33,11 +36,31 @@ pub struct SolveDivisor {
 #[derive(clap::Args)]
 #[command(after_help = "Example: printf 'a < b < c\\nd\\n' | chomp poset -")]
 pub struct SolvePoset {
-    /// Lines such as `a < b < c`, `a,b`, `a b` or a lone name; `-` is standard input
+    /// Lines such as `a < b < c`, `a,b`, `a b` or a lone name, or CSV, JSON or DOT; `-` is standard input
     file: PathBuf,
     /// Take names that differ only in letter case for different elements
     #[arg(long)]
     match_case: bool,
+    /// The file's format [default: told from its name and its text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Chains, edges and lone names, with no title
+    #[value(alias = "edgelist")]
+    Edges,
+    /// An element a line, and then those above it
+    #[value(alias = "adjlist")]
+    Adjacency,
+    /// A header, and an edge in each row
+    Csv,
+    /// Pairs, lists of successors, or nodes and links
+    #[value(alias = "jsonl")]
+    Json,
+    /// A digraph of Graphviz
+    Dot,
 }
 
 impl SolveBox {
@@ -56,15 +79,22 @@ impl SolvePoset {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let spelling = if self.match_case { Spelling::Exact } else { Spelling::Checked };
         let solver = &context.machine.solver();
-        let file = match self.file.as_os_str() == "-" {
-            true => PosetFile::read(io::stdin().lock(), spelling, solver),
-            false => PosetFile::load(&self.file, spelling, solver),
+        let format = self.format.map(|format| match format {
+            Format::Edges => PosetFormat::Edges,
+            Format::Adjacency => PosetFormat::Adjacency,
+            Format::Csv => PosetFormat::Csv,
+            Format::Json => PosetFormat::Json,
+            Format::Dot => PosetFormat::Dot,
+        });
+        let read = || match self.file.as_os_str() == "-" {
+            true => PosetFile::read_as(io::stdin().lock(), format, spelling, solver),
+            false => {
+                let file = File::open(&self.file).map_err(TextError::from)?;
+                PosetFile::read_as(file, format.or(PosetFormat::of(&self.file)), spelling, solver)
+            }
         };
-        let file = file.with_context(|| format!("cannot read the poset {:?}", self.file))?;
-        note_headings(&file.headings);
-        if file.poset.names().is_empty() {
-            note("The file names no elements.");
-        }
+        let file = read().with_context(|| format!("cannot read the poset {:?}", self.file))?;
+        note(format_args!("Read {file}."));
         solve(context, &Relative::Poset(file.poset))
     }
 }

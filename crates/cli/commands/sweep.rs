@@ -49,7 +49,7 @@ pub struct Sweep {
     /// Only list the runs that are left or, for Slurm, print the script
     #[arg(long)]
     dry_run: bool,
-    /// Override a key of the config, with a value or a list
+    /// Override a key of the config, with a value or a list. A variant keeps its own
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }

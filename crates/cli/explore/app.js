@@ -128,9 +128,9 @@ function drawBar(id, view, decorate) {
  */
 function verdict({ outcome, bite, winning_bites: winning }) {
   if (`${bite}` === "1,1") return "Only the poison is left: the player to move has lost.";
-  if (outcome === "loss") return `Lost for the player to move. The network tries ${bite}.`;
-  if (winning.map(String).includes(`${bite}`)) return `Won for the player to move. The network's ${bite} is right.`;
-  return `Won for the player to move, at ${winning.join(" or ")}. The network's ${bite} is a mistake.`;
+  if (outcome === "loss") return `Lost for the player to move. The player tries ${bite}.`;
+  if (winning.map(String).includes(`${bite}`)) return `Won for the player to move. The player's ${bite} is right.`;
+  return `Won for the player to move, at ${winning.join(" or ")}. The player's ${bite} is a mistake.`;
 }
 
 async function refresh() {

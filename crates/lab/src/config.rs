@@ -2,6 +2,7 @@
 
 mod file;
 pub(crate) mod settings;
+mod typed;
 
 use std::{
     collections::BTreeSet,
@@ -147,6 +148,12 @@ impl RunConfig {
                 return Err(bad_key(key, "lists, `variants` and `slurm` are for `chomp sweep`"));
             }
             match value {
+                Value::String(text) if is_unbracketed_list(key, text) => {
+                    return Err(bad_key(
+                        key,
+                        format!("write a list in brackets, as [{text}], for `chomp sweep`"),
+                    ));
+                }
                 Value::String(text) if key == "board" => {
                     let board = AnyBoard::load(text, Coords::Standard, folder);
                     *text = board.map_err(|cause| bad_key(key, cause))?.definition();
@@ -212,6 +219,12 @@ impl RunConfig {
         };
         keys.into_iter().map(change).filter(|change| change.values[0] != change.values[1]).collect()
     }
+}
+
+/// Heaps, posets and paths have commas of their own.
+fn is_unbracketed_list(key: &str, text: &str) -> bool {
+    let is_named = key == "board" && text.trim_start().starts_with(char::is_alphabetic);
+    text.contains(',') && key != "start_from" && !is_named
 }
 
 /// A player's path as it can be found from anywhere. It is looked for in `folder`, and then in the

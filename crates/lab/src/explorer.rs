@@ -5,32 +5,39 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use chomp_rules::{Bite, Game, Outcome, Player, Position};
+use chomp_rules::{Bite, Board, Game, Outcome, PlayerError, Position, misfit};
 use serde::Serialize;
 
 use crate::{
-    Entrant, Lab, LabError, PlayerOptions,
+    Entrant, Lab, LabError, PlayerOptions, RunConfig,
     config::PRETRAINED_NAME,
+    players::Kind,
     run::{RunFolder, Series},
 };
 
 const MISTAKES_LISTED: usize = 100;
 
-/// Some trained players, open to questions.
+/// Some players, open to questions.
 #[derive(Debug)]
 pub struct Explorer {
     lab: Lab,
     exhibits: Vec<Exhibit>,
 }
 
-/// A run, or a lone checkpoint.
+/// A run, a lone checkpoint, or a player that has none.
 #[derive(Debug, Serialize)]
 pub struct Exhibit {
     name: String,
     rows: u32,
     cols: u32,
     supervised: bool,
+    network: bool,
     checkpoints: Vec<Stage>,
+    #[serde(skip)]
+    board: Board,
+    /// A player that is no network.
+    #[serde(skip)]
+    kind: Option<Kind>,
 }
 
 #[derive(Debug, Serialize)]
@@ -63,13 +70,17 @@ pub struct Mistakes {
 }
 
 impl Exhibit {
-    fn open(lab: &Lab, name: &Path) -> Result<Self, LabError> {
+    fn open(lab: &Lab, name: &Path, board: Option<Board>) -> Result<Self, LabError> {
         let entrant = lab.entrant(name, &PlayerOptions::default())?;
-        let trained = entrant.board().zip(entrant.provenance());
-        let (board, provenance) =
-            trained.ok_or_else(|| LabError::NoNetwork(entrant.name.clone()))?;
-        let (board, iteration) = (board.bar("the explorer")?, provenance.iteration);
-        let stages = match name.is_dir() && name.as_os_str() != PRETRAINED_NAME {
+        let trained = entrant.board().map(|own| own.bar("the explorer")).transpose()?;
+        let board =
+            board.or(trained).map_or_else(|| RunConfig::default().board.bar("the explorer"), Ok)?;
+        if trained.is_some() {
+            entrant.on_chomp()?.choose(&[board.into()])?;
+        }
+        let iteration = entrant.provenance().map_or(0, |provenance| provenance.iteration);
+        let stages = match trained.is_some() && name.is_dir() && name.as_os_str() != PRETRAINED_NAME
+        {
             true => RunFolder::open(name)?.list(Series::Checkpoints)?,
             false => vec![(iteration, name.to_owned())],
         };
@@ -79,16 +90,24 @@ impl Exhibit {
             rows: board.rows(),
             cols: board.cols(),
             supervised: entrant.is_supervised(),
+            network: trained.is_some(),
+            board,
+            kind: trained.is_none().then(|| entrant.kind()),
             checkpoints: stages.into_iter().map(stage).collect(),
         })
     }
 }
 
 impl Explorer {
-    /// Opens runs, checkpoints or `pretrained`.
+    /// Opens players by their names. Each is shown on its own board, or else on the usual one.
     pub fn new(lab: Lab, names: &[PathBuf]) -> Result<Self, LabError> {
+        Self::on_board(lab, names, None)
+    }
+
+    /// As [`Explorer::new`], and all on one board if that is given.
+    pub fn on_board(lab: Lab, names: &[PathBuf], board: Option<Board>) -> Result<Self, LabError> {
         let exhibits =
-            names.iter().map(|name| Exhibit::open(&lab, name)).collect::<Result<_, _>>()?;
+            names.iter().map(|name| Exhibit::open(&lab, name, board)).collect::<Result<_, _>>()?;
         Ok(Self { lab, exhibits })
     }
 
@@ -102,7 +121,11 @@ impl Explorer {
             self.exhibits.get(player).into_iter().flat_map(|exhibit| &exhibit.checkpoints);
         let stage = stages.find(|stage| stage.iteration == iteration);
         let stage = stage.ok_or(LabError::NoSuchCheckpoint { player, iteration })?;
-        Ok((stage, self.lab.entrant(&stage.path, &PlayerOptions::default())?))
+        let Exhibit { name, kind, .. } = &self.exhibits[player];
+        Ok(match kind {
+            Some(kind) => (stage, Entrant::of_kind(&self.lab, name, kind.clone())),
+            None => (stage, self.lab.entrant(&stage.path, &PlayerOptions::default())?),
+        })
     }
 
     /// A checkpoint's view of a position, which must fit its board.
@@ -112,12 +135,15 @@ impl Explorer {
         iteration: u32,
         position: Position,
     ) -> Result<View, LabError> {
-        let network = self.stage(player, iteration)?.1.network()?.on_bars(0, &self.lab)?;
-        let network = network.ok_or(LabError::NoSuchCheckpoint { player, iteration })?;
-        let (bite, policy) = (
-            network.choose(std::slice::from_ref(&position))?[0].unwrap_or(Bite::POISON),
-            network.policy(&position)?,
-        );
+        let (entrant, board) = (self.stage(player, iteration)?.1, self.exhibits[player].board);
+        let network =
+            entrant.network().ok().map(|own| own.on_bars(0, &self.lab)).transpose()?.flatten();
+        if network.is_none() && !board.contains(position.bounds()) {
+            return Err(PlayerError::Unable(misfit(board, &position).into()).into());
+        }
+        let bite =
+            entrant.on_chomp()?.choose(std::slice::from_ref(&position))?[0].unwrap_or(Bite::POISON);
+        let policy = network.map_or(Ok(vec![(bite, 1.0)]), |network| network.policy(&position))?;
         let solution = self.lab.solver.solve(&position)?;
         Ok(View {
             position,
@@ -135,7 +161,8 @@ impl Explorer {
         if let Some(known) = &*known {
             return Ok(known.clone());
         }
-        let board = self.lab.board_to_score(&entrant.network()?.board).bar("the explorer")?;
+        let board =
+            self.lab.board_to_score(&self.exhibits[player].board.into()).bar("the explorer")?;
         let solved = self.lab.solve(&board, 1)?;
         let strategy = solved.strategy(&entrant)?;
         let examination = solved.judge().examine(&strategy)?;

@@ -7,7 +7,7 @@ use std::{path::Path, time::Duration};
 
 use chomp_judge::{ClassicPlayer, OutsidePlayer, TreeSearch};
 
-use self::entrant::Kind;
+pub(crate) use self::entrant::Kind;
 pub use self::entrant::{Entrant, supervision_mark};
 use crate::{Lab, LabError, run::RunFolder};
 
@@ -61,7 +61,7 @@ impl Lab {
                 None => Kind::given(ClassicPlayer::new(seed)),
                 Some(search) => Kind::given(search.knowing_the_classics()),
             },
-            _ => Kind::Network(Box::new(self.network(name)?)),
+            _ => Kind::Network(self.network(name)?.into()),
         })
     }
 

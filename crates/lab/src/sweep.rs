@@ -7,6 +7,7 @@ mod slurm_config;
 mod summary;
 
 use std::{
+    collections::HashSet,
     ffi::OsString,
     fs,
     num::NonZeroUsize,
@@ -89,11 +90,44 @@ impl Sweep {
         if files::check_format(&path.join(SWEEP_MANIFEST), FORMAT)?.is_err() && !is_unused {
             return Err(LabError::Occupied(path.to_owned()));
         }
-        Ok(Self { config, path: path.to_owned() })
+        let mut sweep = Self { config, path: path.to_owned() };
+        sweep.recognise_runs();
+        Ok(sweep)
+    }
+
+    /// A run's name changes when a key becomes a list, and its config does not.
+    fn recognise_runs(&mut self) {
+        let planned: HashSet<_> = self.config.runs.iter().map(|run| self.folder_of(run)).collect();
+        let paths =
+            fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
+        let others = paths.filter(|path| !planned.contains(path));
+        let mut others: Vec<_> = others.filter_map(|path| Some((begun(&path)?.1, path))).collect();
+        others.sort_by(|a, b| a.1.cmp(&b.1));
+        // First those that are just as asked for, and then those that can be extended.
+        for may_extend in [false, true] {
+            for run in &mut self.config.runs {
+                let is_same = |(config, _): &(RunConfig, _)| {
+                    let iterations = if may_extend {
+                        run.config.iterations.max(config.iterations)
+                    } else {
+                        config.iterations
+                    };
+                    config.seed == run.config.seed
+                        && RunConfig { iterations, device: run.config.device, ..config.clone() }
+                            == run.config
+                };
+                if run.found_in.is_none()
+                    && !self.path.join(run.folder_name()).exists()
+                    && let Some(index) = others.iter().position(is_same)
+                {
+                    run.found_in = Some(others.remove(index).1);
+                }
+            }
+        }
     }
 
     fn folder_of(&self, run: &Planned) -> PathBuf {
-        self.path.join(run.folder_name())
+        run.found_in.clone().unwrap_or_else(|| self.path.join(run.folder_name()))
     }
 
     /// The runs that are not finished, in order.

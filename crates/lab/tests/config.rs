@@ -16,6 +16,10 @@ fn overrides_and_letter_case_give_the_same_config() {
     assert_eq!((plain.seed, plain.training.lost_share, plain.training.batch), (9, 0.5, 1024));
     let overrides = ["board=3x4", "Seed = 9", "training.lost_share=.5", "training.muon_rate=1"];
     assert_eq!(parse("seed = 2", &overrides).as_ref(), Ok(&plain));
+    assert_eq!(
+        parse("seed = 0x10", &["self_play.reviews=6e4"]),
+        parse("seed = 16\nself_play.reviews = 60000", &[])
+    );
     assert_eq!(parse("network.width = 8", &["network={Width=16}"]).unwrap().network.width, 16);
     assert_eq!(
         parse("BOARD = '3 X 4'\nSeed = 9\n[Training]\nLost_Share = 0.5\nmuon_rate = 1", &[]),
@@ -66,6 +70,12 @@ fn a_fault_is_refused_by_name_in_one_line() {
         ("width 32\nseed = 1", "line 1"),
         ("iteration: 5\nseed = 1", "line 1"),
         ("Dear diary", "line 1"),
+        ("epochs 100\nboard = '3x4'", "line 1"),
+        ("learning rate .01\nseed = 1", "line 1"),
+        ("seed = 1,2,3", "[1,2,3]"),
+        ("board = 0x5", "\"0x5\" is not a board"),
+        ("iterations = 2.5", "`iterations`"),
+        ("board = \"8x10", "in `board = \"8x10`"),
         ("seed = 1; iterations = 2", "line 1"),
         ("network = 3", "`network`"),
         ("[network]\nwidth = 99999999", "network.width"),

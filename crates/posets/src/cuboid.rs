@@ -63,8 +63,8 @@ impl Cuboid {
 
     /// The order on all cells but the poison, so each one's number is its place less 1.
     pub(crate) fn order(&self, solver: &Solver, job: &str) -> Result<Order, SolverError> {
-        check_positions(solver, job, self.least_positions())?;
         Order::check_size(job, self.cell_count())?;
+        check_positions(solver, job, self.least_positions())?;
         let cells = &self.cells()[1..];
         Ok(Order::new(cells.len(), |element| {
             let cell = &cells[element];

@@ -134,8 +134,7 @@ pub(crate) fn check_positions(
     job: &str,
     positions: f64,
 ) -> Result<(), SolverError> {
-    let positions = positions.min(1e300);
-    let job = || format!("{job}, with {positions:.1e} positions or more,");
+    let job = || format!("{job}, with {:.1e} positions or more,", positions.min(1e24));
     solver.budget().check(job(), positions * size_of::<Value>() as f64)?;
     if positions > MOST_POSITIONS {
         return Err(SolverError::PastLimit { job: job(), limit: "2^32 positions".to_owned() });

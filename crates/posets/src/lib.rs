@@ -35,7 +35,7 @@ pub use ordinal::{
     Ordinal, OrdinalBoard, OrdinalCell, OrdinalError, OrdinalGround, OrdinalMove, OrdinalOutcome,
     OrdinalSolution, TwoRows,
 };
-pub use poset::{Poset, PosetError, PosetFile, Spelling};
+pub use poset::{Poset, PosetError, PosetFile, PosetFormat, Spelling};
 pub use relative::{Heaps, Relative};
 // For the lab's other crates, and under no promise.
 #[doc(hidden)]

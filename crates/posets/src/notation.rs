@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use chomp_rules::excerpt;
+use chomp_rules::{excerpt, without_fraction};
 
 use crate::PosetError;
 
@@ -40,7 +40,8 @@ where
     N: FromStr + PartialOrd + std::fmt::Display,
 {
     let text = text.trim();
-    let number = text.parse().ok().filter(|number| (&least..=&most).contains(&number));
+    let number =
+        without_fraction(text).parse().ok().filter(|number| (&least..=&most).contains(&number));
     number
         .ok_or_else(|| format!("{:?} is not a whole number from {least} to {most}", excerpt(text)))
 }

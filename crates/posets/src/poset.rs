@@ -1,7 +1,10 @@
 //! Any finite poset, and its solution part by part.
 
+mod dot;
 mod file;
+mod formats;
 mod headings;
+mod json;
 mod line;
 mod relations;
 
@@ -12,6 +15,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 pub use self::file::{PosetError, PosetFile, Spelling};
+pub use self::formats::PosetFormat;
 use crate::{Answer, Element, answer::Value, diagram::Diagram, order::Order, splitting, values};
 
 /// A table of so many moves is filled faster than a search could give up.

@@ -84,7 +84,9 @@ impl Relative {
             &Solver::default().with_memory(BYTES_TO_LOAD),
         );
         let unread = |cause| RelativeError::Poset { name: name.to_owned(), cause };
-        Ok(Self::Poset(file.map_err(unread)?.poset))
+        let file = file.map_err(unread)?;
+        log::info!("Read from {name}: {file}.");
+        Ok(Self::Poset(file.poset))
     }
 
     /// The text that reads back as this game. Unlike [`fmt::Display`], it spells a poset out.

@@ -33,6 +33,17 @@ fn a_poset_is_the_same_however_it_is_written() {
         "a --> b => c\nd <-- a\ne",
         "- a < b // first\n2. b < c\n* a d\n3) e",
         "source target\na b\nb c\na d\ne",
+        "a b {}\nb c {'weight': 2}\na d {}\ne e {}",
+        "# written by a program\na b d\nb c\nc\nd\ne",
+        "a b\nb c\n-----\na d\ne e",
+        "task,depends_on\nb,a\nc,b\nd,a\ne,",
+        ",target,weight,source\n0,b,1,a\n1,c,1,\"b\"\n2,d,1,a\n3,,,e",
+        ",0,1\n0,a,b\n1,b,c\n2,a,d\n3,e,",
+        "[['a', 'b'], ('b', 'c'), ['a', 'd'], ['e', 'e']]",
+        "[\"a\",\"b\"]\n[\"b\",\"c\"]\n{\"from\":\"a\",\"to\":\"d\"}\n[\"e\"]",
+        r#"{"a": ["b", "d"], "b": ["c"], "e": []}"#,
+        r#"{"directed": true, "nodes": [{"id": "e"}], "edges": [{"source": "a", "target": "b"}, ["b", "c"], ["a", "d"]]}"#,
+        "// a graph\nstrict digraph G {\n rankdir=BT; node [shape=box]\n {rank=same; e}\n \"a\" -> {b d} [label=\"{\"]; b -> c }",
     ] {
         assert_eq!(read(text), Ok(clean.clone()), "{text}");
     }
@@ -51,6 +62,8 @@ fn names_may_hold_spaces_brackets_and_words_of_headers() {
         ("t-1 < t-2\nt-3", &["t-1", "t-2", "t-3"]),
         ("x y\na < b", &["a", "b", "x", "y"]),
         ("", &[]),
+        ("caf\u{e9} < b\ncafe\u{301} < c", &["caf\u{e9}", "b", "c"]),
+        ("\"a⊂b\" < ⊤", &["a⊂b", "⊤"]),
     ] {
         assert_eq!(read(text).unwrap().names(), names, "{text}");
     }
@@ -84,11 +97,23 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("a-b\nb-c", "line 1: it may be an edge"),
         ("4 3\n1 2\n2 3\n2 4", "line 1: it may be a title"),
         (&format!("{0} < {0}", "a,".repeat(2_300)), "limit of 5000000 relations"),
+        ("a⊂b", "line 1: it has an unknown sign"),
+        ("a < b\nc=d", "line 2: it may be an edge"),
+        ("0,1\na,b\nc,d", "line 1: it may be a title"),
+        ("table\nchair < desk", "line 1: it may be a title"),
+        ("Get up < Leave home\nWash hair", "line 2: it may be an edge"),
+        ("graph { a -- b }", "not directed"),
+        ("digraph {\n a -> ; }", "line 2: it cannot be read as DOT"),
+        (&format!("digraph {}}}", "{".repeat(99)), "limit of 8 levels"),
+        ("from,to,weight\n#N/A,b,1", "line 2: \"#N/A\" cannot be a name"),
+        ("[[1, 2, 3]]", "not a pair"),
+        (r#"[["a<b", "c"]]"#, "cannot be a name"),
         ("a,#N/A", "line 1: a name cannot begin with #"),
     ] {
         let error = read(text).unwrap_err();
         assert!(error.contains(cause), "{text}: {error}");
     }
+    assert_eq!("\"e\u{301}\" < é".parse::<Poset>().unwrap().names().len(), 2);
     assert_eq!("a < A".parse::<Poset>().unwrap().names(), ["a", "A"]);
 }
 
@@ -97,7 +122,7 @@ proptest! {
 
     #[test]
     fn any_text_is_refused_or_reads_back_from_its_definition(
-        text in "(poset\n|nim |divisor |box |)([abA1-3x<>=,;\t\n\n \"#(){}é≤:-]|from|to|title){0,16}",
+        text in "(poset\n|nim |divisor |box |)([abA1-3x<>=,;\t\n\n \"#(){}é≤:'\\[\\]-]|from|to|title){0,16}",
     ) {
         if let Ok(game) = text.parse::<Relative>() {
             prop_assert_eq!(game.definition().parse::<Relative>().ok(), Some(game));

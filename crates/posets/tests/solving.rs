@@ -203,7 +203,7 @@ fn a_game_too_large_is_refused_with_an_estimate() {
     for (game, estimate) in [
         ("5x5x5", "2.7e8 positions"),
         ("9x9x9x9", "positions or more"),
-        ("10000000x10000000x10000000", "positions or more"),
+        ("10000000x10000000x10000000", "limit of 10000 elements"),
         ("divisor 18446744073709551615", "positions or more"),
         ("30x1x40", "of memory"),
         (&poset(&Vec::from_iter(1..128), |a, b| a & b == a), "positions or more"),

@@ -32,7 +32,7 @@ mod text;
 mod written;
 
 pub use bar::Bar;
-pub use batch::{Batch, BatchError, read_batch};
+pub use batch::{Batch, BatchError, BatchFormat, BatchOptions, read_batch, read_batch_as};
 pub use bite::Bite;
 pub use board::{Board, MAX_SIDE};
 pub use chomp::{BoardTooLarge, Chomp};
@@ -54,6 +54,6 @@ pub use written::{Written, WrittenGame};
 #[doc(hidden)]
 pub use {
     features::{misfit, moved_features},
-    notation::TIMES,
+    notation::{TIMES, without_fraction},
     text::{excerpt, is_comment},
 };

@@ -1,6 +1,6 @@
 //! Reading boards, positions and bites as people write them.
 
-use std::str::FromStr;
+use std::{borrow::Cow, str::FromStr};
 
 use crate::{Bite, Board, MAX_SIDE, Position, excerpt};
 
@@ -142,10 +142,20 @@ fn unbracketed(text: &str) -> &str {
     [('(', ')'), ('[', ']')].into_iter().find_map(inside).map_or(text, str::trim)
 }
 
+/// The digits of a whole number that is written as a float, such as `7.0` or `7.0e+00`, or else the
+/// text as it is. `7.000` stays too, since it may be seven thousand.
+pub fn without_fraction(text: &str) -> Cow<'_, str> {
+    let is_float = text.starts_with(|c: char| c.is_ascii_digit())
+        && text.contains(['.', 'e', 'E'])
+        && !text.ends_with(".000");
+    let whole = |value: &f64| value.fract() == 0.0 && *value < 1e15;
+    let value = is_float.then(|| text.parse().ok().filter(whole)).flatten();
+    value.map_or(text.into(), |value| value.to_string().into())
+}
+
 fn number(text: &str) -> Result<u32, Fault> {
     let text = text.trim();
-    // Data frames write whole numbers as `7.0` in any column that has an empty cell.
-    let digits = text.strip_suffix(".0").unwrap_or(text);
+    let digits = &*without_fraction(text);
     if text.is_empty() {
         Err(Fault::MissingNumber)
     } else if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {

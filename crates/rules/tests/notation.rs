@@ -94,7 +94,20 @@ fn read(bytes: &[u8]) -> Result<Vec<Position>, String> {
 fn a_list_is_the_same_however_it_was_saved() {
     let utf16: Vec<u8> =
         "\u{feff}7\t7\t3\r\n2×2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [&[u8]; 7] = [
+    let files: &[&[u8]] = &[
+        b",0,1,2\n0,7,7,3\n1,2,2,0\n",
+        b"0,1,2\n7.0,7.0,3.0\n2.0,2.0,\n",
+        b"Results\n,a,b,c\n35,7,7,3\n38,2,2,0",
+        b"id\tfirst\tsecond\tthird\tis_p\n9\t7\t7\t3\t1\n8\t2\t2\t\t0",
+        b"# r1 r2 r3 label\n7.000000e+00 7.0e+00 3.00e+00 1.0e+00\n2.0e+00 2.0e+00 0.0e+00 1.0e+00",
+        b"Unnamed: 0,Position,cells\n0,\"[7, 7, 3]\",17\n1,\"2,2\",4",
+        b"Positions, from June\n7,7,3\n2,2",
+        b"Lost positions\n7 7 3\n2 2",
+        b"[\n  [7, 7, 3.0],\n  \"2x2\"\n]",
+        br#"[{"b":7,"a":7,"c":3,"id":9},{"cols":2,"rows":2}]"#,
+        b"{\"outcome\":\"win\",\"position\":[7,7,3]}\n\n{\"position\":[2,2]}",
+        b"[7,7,3]\n[2,2]",
+        b"7,7,3: win for the player to move, at 1,2\n2x2: bites 2,2",
         b"7,7,3\n2x2",
         b"\xef\xbb\xbfposition\r\n\"7,7,3\"\r\n\r\n\"2,2\"\r\n",
         b"My positions;;\nrow 1;row 2;row 3\n7;7;3\n;;\n2;2;\n",
@@ -121,6 +134,15 @@ fn a_mistyped_line_is_never_passed_over() {
         ("A 7 7 3\n2,2", 1),
         ("7,7,#N/A,3", 1),
         ("2,2\n#REF!,5", 2),
+        ("position,outcome\n2,1", 2),
+        ("m,n\n7,4", 1),
+        ("a,b,c,y\n2,2,1,1", 1),
+        ("a,b\n9,2,1", 2),
+        ("7.000,3", 1),
+        ("a,b,c\n7,,3", 2),
+        ("{\"position\":[null,7,3]}", 1),
+        ("[[2,2],\n[3,]]", 2),
+        ("{\"size\":3,\"depth\":2}", 1),
     ];
     for (file, line) in files {
         assert!(read(file.as_bytes()).unwrap_err().starts_with(&format!("line {line}:")), "{file}");

@@ -8,7 +8,7 @@ use chomp_proofs::ClassTooLarge;
 #[non_exhaustive]
 pub enum SolverError {
     /// The job does not fit the memory.
-    #[error("{job} needs at least {} of memory, and the limit is {}", size(.needed.ceil()), size(*.limit as f64))]
+    #[error("{job} needs {}", shortfall(*.needed, *.limit))]
     OutOfMemory {
         /// What was asked for.
         job: String,
@@ -51,10 +51,12 @@ impl SolverError {
     }
 }
 
-fn size(bytes: f64) -> String {
-    if bytes < 1e18 {
-        ByteSize(bytes as u64).display().si().to_string()
-    } else {
-        format!("{:.1e} bytes", bytes.min(1e300))
+fn shortfall(needed: f64, limit: u64) -> String {
+    let size = |bytes: u64, places: usize| format!("{:.places$}", ByteSize(bytes).display().si());
+    if needed >= 1e18 {
+        return format!("more than an exabyte of memory, and the limit is {}", size(limit, 1));
     }
+    let needed = needed.ceil() as u64;
+    let places = (1..18).find(|&places| size(needed, places) != size(limit, places)).unwrap_or(1);
+    format!("at least {} of memory, and the limit is {}", size(needed, places), size(limit, places))
 }

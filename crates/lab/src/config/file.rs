@@ -6,8 +6,9 @@ use std::{
 };
 
 use chomp_rules::{TextError, excerpt, read_text};
-use toml::{Table, Value};
+use toml::Table;
 
+use super::typed::{self, has_hexadecimal_board};
 use crate::ConfigError;
 
 pub(crate) const MOST_MEGABYTES: u64 = 1;
@@ -37,18 +38,27 @@ impl ConfigFile {
 
     /// Only a text that is not TOML is mended. A line that begins with one of the `keys` is no title.
     pub(crate) fn table(&self, keys: &str) -> Result<Table, ConfigError> {
-        self.text.parse().or_else(|_| {
-            let mended = mended(&self.text, keys);
-            mended.parse().map_err(|error: toml::de::Error| {
-                let before = error.span().and_then(|span| mended.get(..span.start));
-                let index = before.unwrap_or_default().matches('\n').count();
-                let source = excerpt(self.text.lines().nth(index).unwrap_or_default().trim());
-                let message = format!(
-                    "{}, in {source:?}",
+        let mut settings =
+            self.text.lines().filter_map(|line| without_comment(line).split_once('='));
+        if let Ok(table) = self.text.parse()
+            && !settings.any(|(key, value)| has_hexadecimal_board(key, value))
+        {
+            return Ok(table);
+        }
+        let mended = mended(&self.text, keys);
+        mended.parse().map_err(|error: toml::de::Error| {
+            let before = error.span().and_then(|span| mended.get(..span.start));
+            let index = before.unwrap_or_default().matches('\n').count();
+            let source = self.text.lines().nth(index).unwrap_or_default().trim();
+            let cause = match source.contains('=') || source.starts_with('[') {
+                true => {
                     error.message().replace("max recursion depth met", "the limit is 80 levels")
-                );
-                ConfigError::Syntax { line: index + 1, message }
-            })
+                }
+                false => "write a setting as key = value, and put # before other text".to_owned(),
+            };
+            let message =
+                format!("{cause}, in `{}`", excerpt(source).replace(char::is_control, " "));
+            ConfigError::Syntax { line: index + 1, message }
         })
     }
 }
@@ -57,7 +67,7 @@ impl ConfigFile {
 fn mended(text: &str, keys: &str) -> String {
     let (mut is_in_string, mut titles_left) = (false, MOST_TITLES);
     let mut lines = Vec::new();
-    for line in text.lines() {
+    for (number, line) in (1..).zip(text.lines()) {
         let marks = line.matches("\"\"\"").count() + line.matches("'''").count();
         let is_literal = is_in_string || marks > 0;
         is_in_string ^= marks % 2 == 1;
@@ -67,11 +77,13 @@ fn mended(text: &str, keys: &str) -> String {
             _ if is_literal => line.to_owned(),
             _ if code.is_empty() || code.starts_with("```") => String::new(),
             None if titles_left > 0 && is_title(code, keys) => {
+                log::info!("Line {number} of the config is taken for a title.");
                 titles_left -= 1;
                 String::new()
             }
-            Some((key, value)) if let Some(value) = mended_value(value.trim()) => {
-                format!("{key}= {value}")
+            Some((key, text)) if let Some(value) = mended_value(key, text.trim()) => {
+                // A string with a line's end in it would be written on several lines.
+                if text.contains('\\') { code.to_owned() } else { format!("{key}= {value}") }
             }
             None if code.starts_with('[') && code.ends_with(']') => code.to_owned(),
             _ => plain.clone(),
@@ -95,22 +107,24 @@ fn without_comment(line: &str) -> &str {
     line.find(is_comment).map_or(line, |start| &line[..start])
 }
 
-/// Words, which do not look like a setting that lacks its `=`.
+/// Words, which neither begin with a key nor look like `epochs 100` or `Epochs: 100`.
 fn is_title(line: &str, keys: &str) -> bool {
-    let first = line.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-    let mut keys = keys.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let is_pair = line
-        .split_once(':')
-        .is_some_and(|(key, value)| !key.contains(' ') && value.split_whitespace().count() == 1);
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    let first = line.split(is_gap).next().unwrap_or_default();
+    let (name, last) = line.rsplit_once([' ', '\t', ':']).unwrap_or_default();
+    let ends_in_a_value =
+        last.starts_with(|c: char| c.is_ascii_digit()) || !typed::value("", last).is_str();
+    let is_labelled = line.contains(':') && !name.trim_end().contains(' ');
+    let is_setting =
+        is_labelled && !last.is_empty() || first.starts_with(char::is_lowercase) && ends_in_a_value;
     first.starts_with(char::is_alphabetic)
-        && !is_pair
-        && !keys.any(|key| key.eq_ignore_ascii_case(first))
+        && !is_setting
+        && !keys.split(is_gap).any(|key| key.eq_ignore_ascii_case(first))
 }
 
-/// Puts `TRUE` in lower case, and quotes round a bare `8x10`.
-fn mended_value(text: &str) -> Option<String> {
+/// `None` for a text that is more likely broken than bare.
+fn mended_value(key: &str, text: &str) -> Option<toml::Value> {
+    let value = typed::value(key, text);
     let is_bare = text.starts_with(char::is_alphanumeric) && !text.contains(['"', '\'', '=', ';']);
-    let valid =
-        [text.to_owned(), text.to_lowercase()].into_iter().find(|own| own.parse::<Value>().is_ok());
-    valid.or_else(|| is_bare.then(|| Value::from(text).to_string()))
+    (is_bare || value.as_str() != Some(text)).then_some(value)
 }

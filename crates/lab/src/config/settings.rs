@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
+use super::typed;
 use crate::ConfigError;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,11 +48,7 @@ impl Settings {
         for setting in overrides {
             let (key, text) =
                 setting.split_once('=').ok_or_else(|| ConfigError::Override(setting.clone()))?;
-            let text = text.trim();
-            // The shell has eaten the quotes of `board="6x7"`, and `.5` is a number to all but TOML.
-            let decimal = || text.parse().ok().filter(|_| text.contains('.')).map(Value::Float);
-            let value = text.parse().ok().or_else(decimal).unwrap_or_else(|| text.into());
-            self.set(key.trim(), value)?;
+            self.set(key.trim(), typed::value(key, text))?;
         }
         Ok(self)
     }
@@ -66,7 +63,13 @@ impl Settings {
 
     pub fn deserialize<T: DeserializeOwned>(self) -> Result<T, ConfigError> {
         let mut table = Table::new();
-        for (key, value) in self.0 {
+        for (key, mut value) in self.0 {
+            // Every key that takes a float takes a whole number too, so `5e4` may be one.
+            if let Some(whole) =
+                value.as_float().filter(|own| own.fract() == 0.0 && own.abs() < 1e15)
+            {
+                value = (whole as i64).into();
+            }
             let Some((section, name)) = key.split_once('.') else {
                 table.insert(key, value);
                 continue;

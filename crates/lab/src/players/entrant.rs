@@ -24,24 +24,24 @@ pub struct Entrant<'a> {
     pub(super) lab: &'a Lab,
 }
 
-#[derive(Debug)]
-pub(super) enum Kind {
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
     Exact,
     Random {
         seed: u64,
     },
     Search(TreeSearch),
-    Network(Box<Network>),
+    Network(Arc<Network>),
     Outside(Arc<OutsidePlayer>),
     /// A [`Shared`] player of some one game.
-    Given(Box<dyn Any + Send + Sync>),
+    Given(Arc<dyn Any + Send + Sync>),
 }
 
 type Shared<G> = Arc<dyn Player<G> + Send + Sync>;
 
 impl Kind {
     pub fn given<G: Game + 'static>(player: impl Player<G> + Send + Sync + 'static) -> Self {
-        Self::Given(Box::new(Arc::new(player) as Shared<G>))
+        Self::Given(Arc::new(Arc::new(player) as Shared<G>))
     }
 }
 
@@ -77,6 +77,15 @@ impl<'a> Entrant<'a> {
         player: impl Player<G> + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), simulations: 0, outside: None, kind: Kind::given(player), lab }
+    }
+
+    /// The player apart from its lab, so that an engine lives on between questions.
+    pub(crate) fn kind(&self) -> Kind {
+        self.kind.clone()
+    }
+
+    pub(crate) fn of_kind(lab: &'a Lab, name: &str, kind: Kind) -> Self {
+        Self { name: name.to_owned(), simulations: 0, outside: None, kind, lab }
     }
 
     pub(crate) fn network(&self) -> Result<&Network, LabError> {

@@ -129,6 +129,10 @@ impl RunFolder {
             Err(cause) if cause.kind() == ErrorKind::NotFound && run.is_half_made() => {
                 run.save_manifest().map(|()| run)
             }
+            Err(_) if path.is_file() => {
+                Err(run.unusable("it is a file, such as a checkpoint; name the run's folder"))
+            }
+            Err(_) if !path.exists() => Err(run.unusable("there is no such folder")),
             Err(_) if path.join(SWEEP_MANIFEST).exists() => {
                 Err(run.unusable("it is a sweep; name a run inside it, or sweep again to go on"))
             }

@@ -1,6 +1,9 @@
 //! From a config with lists and variants to the runs that it stands for.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use toml::Value;
 
@@ -26,6 +29,8 @@ pub(super) struct Planned {
     /// The name without the seed.
     pub group: String,
     pub config: RunConfig,
+    /// The folder in which an earlier sweep trained it, under another name.
+    pub found_in: Option<PathBuf>,
 }
 
 impl Planned {
@@ -41,7 +46,7 @@ impl Planned {
 }
 
 impl SweepConfig {
-    /// Reads a file, and applies overrides to all of its variants.
+    /// Reads a file, and applies overrides wherever a variant has no value of its own.
     pub fn read(file: &ConfigFile, overrides: &[String]) -> Result<Self, ConfigError> {
         let mut table = file.table(&RunConfig::keys())?;
         let key = table.keys().find(|key| key.eq_ignore_ascii_case("variants")).cloned();
@@ -56,7 +61,7 @@ impl SweepConfig {
             return Err(bad_key("variants", "they can be set only in the file"));
         }
 
-        let mut runs = Vec::new();
+        let (mut runs, overridden) = (Vec::new(), Settings::default().with_overrides(overrides)?);
         for (name, variant) in variants {
             let Value::Table(variant) = variant else {
                 return Err(bad_key(format!("variants.{name}"), "write it as [variants.NAME]"));
@@ -69,9 +74,10 @@ impl SweepConfig {
                 ));
             }
             let mut settings = shared.clone();
+            for key in own.0.keys().filter(|&key| overridden.0.contains_key(key)) {
+                log::info!("The variant {name} keeps its own `{key}`, whatever --set says.");
+            }
             settings.0.extend(own.0);
-            let mut settings = settings.with_overrides(overrides)?;
-            settings.take_section("slurm");
             expand(&name, &settings, &file.folder, &mut runs)?;
         }
         let mut folders = HashSet::new();
@@ -130,7 +136,7 @@ fn expand(
         let config = RunConfig::from_settings(chosen, folder)?;
         let group = if words.is_empty() { "all".to_owned() } else { words.join(",") };
         words.push(format!("seed={}", config.seed));
-        runs.push(Planned { name: words.join(","), group, config });
+        runs.push(Planned { name: words.join(","), group, config, found_in: None });
     }
     Ok(())
 }

@@ -1,11 +1,17 @@
-//! Reading a poset as people write it. The forms are listed in `docs/relatives.md`.
+//! Reading a poset as people write it. The forms are listed in `docs/inputs.md`.
 
-use std::{fs::File, io::Read, path::Path, str::FromStr};
+use std::{fmt, fs::File, io::Read, path::Path, str::FromStr};
 
 use chomp_rules::{TextError, excerpt, read_text};
 use chomp_solver::{Solver, SolverError};
 
-use super::{Poset, headings, line::Line, relations::Relations};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    Poset, PosetFormat,
+    formats::{self, Content},
+    relations::Relations,
+};
 
 const MOST_MEGABYTES: u64 = 16;
 const MOST_RELATIONS: usize = 5_000_000;
@@ -26,9 +32,9 @@ pub enum PosetError {
     #[error(transparent)]
     Memory(#[from] SolverError),
     /// A line has no meaning, or more than one.
-    #[error("line {line}: {fault}")]
+    #[error("{}{fault}", line_words(*.line))]
     Line {
-        /// Where, from 1.
+        /// Where, from 1. It is 0 in a format that is not read by lines.
         line: usize,
         /// What is wrong.
         fault: String,
@@ -38,6 +44,10 @@ pub enum PosetError {
     Cycle(Vec<String>),
 }
 
+fn line_words(line: usize) -> String {
+    if line == 0 { String::new() } else { format!("line {line}: ") }
+}
+
 fn cycle_words(names: &[String]) -> String {
     let mut shown: Vec<_> = names.iter().take(MOST_OF_A_CYCLE_SHOWN).map(|n| excerpt(n)).collect();
     shown.extend((names.len() > shown.len()).then(|| "...".to_owned()));
@@ -45,7 +55,7 @@ fn cycle_words(names: &[String]) -> String {
     shown.join(" < ")
 }
 
-fn at(line: usize, fault: impl ToString) -> PosetError {
+pub(super) fn at(line: usize, fault: impl ToString) -> PosetError {
     PosetError::Line { line, fault: fault.to_string() }
 }
 
@@ -65,14 +75,19 @@ pub enum Spelling {
 pub struct PosetFile {
     /// The poset.
     pub poset: Poset,
-    /// The lines that were taken for a title or a header, from 1.
+    /// The lines that were taken for a title, a header or a rule, from 1.
     pub headings: Vec<usize>,
 }
 
 impl PosetFile {
     /// Reads the poset in a file.
     pub fn load(path: &Path, spelling: Spelling, solver: &Solver) -> Result<Self, PosetError> {
-        Self::read(File::open(path).map_err(TextError::from)?, spelling, solver)
+        Self::read_as(
+            File::open(path).map_err(TextError::from)?,
+            PosetFormat::of(path),
+            spelling,
+            solver,
+        )
     }
 
     /// Reads a poset, however its text was saved, within the solver's memory limit.
@@ -81,21 +96,35 @@ impl PosetFile {
         spelling: Spelling,
         solver: &Solver,
     ) -> Result<Self, PosetError> {
-        let text = read_text(source, MOST_MEGABYTES)?;
+        Self::read_as(source, None, spelling, solver)
+    }
+
+    /// As [`PosetFile::read`], in a format that is given and not told from the text.
+    pub fn read_as(
+        source: impl Read,
+        format: Option<PosetFormat>,
+        spelling: Spelling,
+        solver: &Solver,
+    ) -> Result<Self, PosetError> {
+        Self::parse(
+            &read_text(source, MOST_MEGABYTES)?.nfc().collect::<String>(),
+            format,
+            spelling,
+            solver,
+        )
+    }
+
+    fn parse(
+        text: &str,
+        format: Option<PosetFormat>,
+        spelling: Spelling,
+        solver: &Solver,
+    ) -> Result<Self, PosetError> {
         let names = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let bytes = names.count() * BYTES_A_NAME + text.len() * BYTES_A_CHARACTER;
         solver.budget().check("it", bytes as f64)?;
-        let mut lines = Vec::new();
-        for (number, text) in (1..).zip(text.lines()) {
-            let line = Line::new(number, text).map_err(|fault| at(number, fault))?;
-            lines.extend(
-                Some(line).filter(|line| line.groups.iter().any(|names| !names.is_empty())),
-            );
-        }
-        let headings = headings::find(&lines).map_err(|line| {
-            at(line, "it may be a title, or name elements; put # before a title, or move it down")
-        })?;
-        let (above, lines) = lines.split_at(headings.count);
+        let Content { lines, is_reversed, passed_over } = formats::read(text, format)?;
+        let lines = &lines[..];
         let mut relations = 0;
         for line in lines {
             relations +=
@@ -108,7 +137,7 @@ impl PosetFile {
             }
         }
         solver.budget().check("it", (bytes + relations * BYTES_A_RELATION) as f64)?;
-        let mut relations = Relations::new(lines, spelling, headings.is_reversed);
+        let mut relations = Relations::new(lines, spelling, is_reversed);
         for line in lines {
             relations.add(line).map_err(|fault| at(line.number, fault))?;
         }
@@ -116,15 +145,31 @@ impl PosetFile {
         let named = |cycle: Vec<usize>| cycle.iter().map(|&own| names[own].to_owned()).collect();
         Ok(Self {
             poset: Poset::new(&names, &pairs).map_err(|cycle| PosetError::Cycle(named(cycle)))?,
-            headings: above.iter().map(|line| line.number).collect(),
+            headings: passed_over,
         })
+    }
+}
+
+impl fmt::Display for PosetFile {
+    /// What was read, and what was not.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relations: usize = self.poset.uppers.iter().map(Vec::len).sum();
+        write!(f, "{} elements and {relations} relations", self.poset.names().len())?;
+        let lines: Vec<_> = self.headings.iter().map(usize::to_string).collect();
+        match lines.len() {
+            0 => Ok(()),
+            1 => write!(f, ", passing over line {}", lines[0]),
+            _ => write!(f, ", passing over lines {}", lines.join(", ")),
+        }
     }
 }
 
 impl FromStr for Poset {
     type Err = PosetError;
 
+    /// Names stay in their own Unicode form, since a stored network depends on them.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Ok(PosetFile::read(text.as_bytes(), Spelling::Exact, &Solver::default())?.poset)
+        let text = read_text(text.as_bytes(), MOST_MEGABYTES)?;
+        Ok(PosetFile::parse(&text, None, Spelling::Exact, &Solver::default())?.poset)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::mem;
 
-use chomp_rules::is_comment;
+use chomp_rules::{excerpt, is_comment};
+
+use super::{PosetError, file::at};
 
 /// The longer signs come first.
 const SIGNS: [(&str, Sign); 15] = [
@@ -22,6 +24,8 @@ const SIGNS: [(&str, Sign); 15] = [
     (">", Sign::BELOW.reversed()),
     ("≻", Sign::BELOW.reversed()),
 ];
+const UNKNOWN_SIGN: &str =
+    "it has an unknown sign; write `a < b`, with spaces, or put a name in quotes";
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +36,7 @@ pub(super) struct Sign {
 
 impl Sign {
     pub const BELOW: Self = Self { is_rising: true, allows_equal: false };
-    const AT_MOST: Self = Self { is_rising: true, allows_equal: true };
+    pub const AT_MOST: Self = Self { is_rising: true, allows_equal: true };
 
     pub const fn reversed(self) -> Self {
         Self { is_rising: !self.is_rising, ..self }
@@ -69,7 +73,7 @@ impl Line {
                         .strip_prefix(['-', '='])
                         .is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()));
                 if is_longer {
-                    return Err("it has an unknown sign; write `a < b`, with spaces");
+                    return Err(UNKNOWN_SIGN);
                 }
                 line.add(mem::take(&mut name))?;
                 line.signs.push(sign);
@@ -82,6 +86,7 @@ impl Line {
                 '"' | '“' | '”' => is_quoted = !is_quoted,
                 '\u{feff}' | '\u{200b}' => {}
                 _ if is_quoted => name.push(c),
+                _ if is_relation(c) => return Err(UNKNOWN_SIGN),
                 _ if c.is_whitespace() && begins_comment(rest) => break,
                 _ if depth == 0 && SEPARATORS.contains(&c) => line.add(mem::take(&mut name))?,
                 _ => {
@@ -96,6 +101,45 @@ impl Line {
             true => Err("a sign needs a name on each side"),
             false => Ok(line),
         }
+    }
+
+    /// Says that each of some names is at most each of some others. Each must be one that a line could hold.
+    pub fn between(
+        number: usize,
+        lowers: &[impl AsRef<str>],
+        uppers: &[impl AsRef<str>],
+    ) -> Result<Self, PosetError> {
+        let checked = |name: &str| {
+            let line = Self::new(number, &format!("\"{name}\""))
+                .ok()
+                .filter(|_| !name.contains(['"', '“', '”']));
+            match line.as_ref().and_then(Self::cells) {
+                Some([name]) => Ok(name.clone()),
+                _ => Err(at(
+                    number,
+                    format!(
+                        "{:?} cannot be a name, which has no quote, sign or leading #",
+                        excerpt(name)
+                    ),
+                )),
+            }
+        };
+        let lowers = lowers.iter().map(|name| checked(name.as_ref())).collect::<Result<_, _>>()?;
+        let uppers = uppers.iter().map(|name| checked(name.as_ref())).collect::<Result<_, _>>()?;
+        Ok(Self { number, groups: vec![lowers, uppers], signs: vec![Sign::AT_MOST] })
+    }
+
+    pub fn above(
+        number: usize,
+        lower: &str,
+        uppers: &[impl AsRef<str>],
+    ) -> Result<Self, PosetError> {
+        Self::between(number, &[lower], uppers)
+    }
+
+    /// Its cells or else its words, if it has no sign.
+    pub fn listed(&self) -> Option<Vec<&str>> {
+        Some(if let [cell] = self.cells()? { words(cell) } else { self.names().collect() })
     }
 
     fn add(&mut self, name: String) -> Result<(), &'static str> {
@@ -120,6 +164,11 @@ impl Line {
     pub fn cells(&self) -> Option<&[String]> {
         self.signs.is_empty().then(|| &self.groups[0][..])
     }
+}
+
+/// Unicode's arrows, and its signs of order and membership.
+fn is_relation(c: char) -> bool {
+    matches!(c, '←'..='⇿' | '∈'..='∍' | '∣' | '∼'..='⊋' | '⊏'..='⊒' | '⊰'..='⊵' | '⋐' | '⋑' | '⋖'..='⋭' | '⟵'..='⟿' | '⩹'..='⫘')
 }
 
 fn begins_comment(text: &str) -> bool {

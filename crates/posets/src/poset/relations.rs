@@ -15,6 +15,7 @@ pub(super) struct Relations<'a> {
     /// The names that share a line with another, and so are plainly names.
     plain_names: FxHashSet<&'a str>,
     has_joined_names: bool,
+    has_spaced_names: bool,
     numbers: FxHashMap<String, usize>,
     pub names: Vec<&'a str>,
     /// A lower element, and an upper one.
@@ -27,12 +28,13 @@ impl<'a> Relations<'a> {
         let is_lone = |line: &Line| matches!(line.cells(), Some([cell]) if words(cell).len() == 1);
         Self {
             spelling,
-            edge: if is_reversed { Sign::BELOW.reversed() } else { Sign::BELOW },
+            edge: if is_reversed { Sign::AT_MOST.reversed() } else { Sign::AT_MOST },
             has_joined_names: lines
                 .iter()
                 .filter(|line| !is_lone(line))
                 .flat_map(Line::names)
                 .any(is_joined),
+            has_spaced_names: plain.clone().flat_map(Line::names).any(|name| words(name).len() > 1),
             plain_names: plain.flat_map(Line::names).collect(),
             numbers: FxHashMap::default(),
             names: Vec::new(),
@@ -67,7 +69,11 @@ impl<'a> Relations<'a> {
             [cell] => words(cell),
             _ => cells.iter().map(String::as_str).collect(),
         };
-        if matches!(names[..], [name] if self.may_be_edge(name)) {
+        let has_new_word =
+            cells.len() < names.len() && names.iter().any(|name| !self.plain_names.contains(name));
+        if matches!(names[..], [name] if self.may_be_edge(name))
+            || has_new_word && self.has_spaced_names
+        {
             return Err("it may be an edge, or one name; write `a < b`, or `a <= a`".to_owned());
         }
         match self.numbers(names.into_iter())?[..] {
@@ -76,7 +82,7 @@ impl<'a> Relations<'a> {
             ref more => {
                 let count = more.len();
                 return Err(format!(
-                    "it has {count} names, but an edge has two; write a chain with <"
+                    "it has {count} names, but an edge has two; write a chain with <, or use `poset --format adjacency`"
                 ));
             }
         }
@@ -118,7 +124,7 @@ impl<'a> Relations<'a> {
 }
 
 fn is_joined(name: &str) -> bool {
-    name.trim_start_matches('-').contains(['-', ':', '|'])
+    name.trim_start_matches('-').contains(['-', ':', '|', '='])
 }
 
 /// The same for names that a typist or a spreadsheet may have made of one.

@@ -1,0 +1,96 @@
+//! A poset as a directed graph of Graphviz.
+
+use graphviz_rust::dot_structures::{EdgeTy, Graph, Id, NodeId, Stmt, Vertex};
+
+use super::{PosetError, file::at, line::Line};
+
+/// The parser recurses, and on a fault tries each level twice.
+const DEEPEST: usize = 8;
+
+pub(super) fn is_dot(text: &str) -> bool {
+    let is_code = |line: &&str| !line.is_empty() && !line.starts_with(['#', '/', '*']);
+    let first =
+        text.lines().map(str::trim).find(is_code).and_then(|line| line.split([' ', '{']).next());
+    matches!(first, Some("digraph" | "strict" | "graph"))
+        && text.contains('{')
+        && text.trim_end().ends_with('}')
+}
+
+pub(super) fn read(text: &str) -> Result<Vec<Line>, PosetError> {
+    let graph = graphviz_rust::parse(&with_subgraphs_named(text)?).map_err(|message| {
+        // It begins ` --> LINE:COLUMN`, and ends with what was expected.
+        let line = message.split([':', '>']).nth(1).and_then(|line| line.trim().parse().ok());
+        let cause = message.rsplit("= ").next().unwrap_or_default();
+        at(
+            line.unwrap_or(0),
+            format!("it cannot be read as DOT: {cause}; put a name that is not ASCII in quotes"),
+        )
+    })?;
+    let Graph::DiGraph { stmts, .. } = graph else {
+        return Err(at(0, "the graph is not directed, and so gives no order"));
+    };
+    let mut lines = Vec::new();
+    add(&stmts, &mut lines).map(|_| lines)
+}
+
+/// The parser wants the word `subgraph` before every inner brace, where DOT does not.
+fn with_subgraphs_named(text: &str) -> Result<String, PosetError> {
+    let (mut named, mut depth, mut is_quoted) = (String::new(), 0_usize, false);
+    for c in text.chars() {
+        is_quoted ^= c == '"' && !named.ends_with('\\');
+        if c == '{' && !is_quoted {
+            let statement = named.rsplit([';', '{', '}', '>', ']']).next().unwrap_or_default();
+            if depth > 0 && !statement.contains("subgraph") {
+                named += " subgraph ";
+            }
+            depth += 1;
+        }
+        depth -= usize::from(c == '}' && !is_quoted && depth > 0);
+        if depth > DEEPEST {
+            return Err(at(
+                named.lines().count(),
+                format!("it is past the limit of {DEEPEST} levels of braces"),
+            ));
+        }
+        named.push(c);
+    }
+    Ok(named)
+}
+
+/// Adds the relations of some statements, and returns the names in them.
+fn add(statements: &[Stmt], lines: &mut Vec<Line>) -> Result<Vec<String>, PosetError> {
+    let mut all = Vec::new();
+    for statement in statements {
+        let ends = match statement {
+            Stmt::Node(node) => vec![vec![name(&node.id)]],
+            Stmt::Subgraph(inner) => vec![add(&inner.stmts, lines)?],
+            Stmt::Edge(edge) => {
+                let ends = match &edge.ty {
+                    EdgeTy::Pair(lower, upper) => vec![lower, upper],
+                    EdgeTy::Chain(chain) => chain.iter().collect(),
+                };
+                let names = |end: &Vertex| match end {
+                    Vertex::N(node) => Ok(vec![name(node)]),
+                    Vertex::S(inner) => add(&inner.stmts, lines),
+                };
+                ends.into_iter().map(names).collect::<Result<_, _>>()?
+            }
+            Stmt::Attribute(_) | Stmt::GAttribute(_) => continue,
+        };
+        for pair in ends.windows(2) {
+            lines.push(Line::between(0, &pair[0], &pair[1])?);
+        }
+        for name in ends.into_iter().flatten() {
+            lines.push(Line::between(0, &[&name], &[&name])?);
+            all.push(name);
+        }
+    }
+    Ok(all)
+}
+
+fn name(NodeId(id, _): &NodeId) -> String {
+    match id {
+        Id::Escaped(quoted) => quoted[1..quoted.len() - 1].to_owned(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,84 @@
+//! A poset in JSON, or as Python and Sage print one.
+
+use serde_json::Value;
+
+use super::{PosetError, file::at, headings, line::Line};
+
+/// Sets and tuples are names too, so only a list of lists, or names in quotes, make it JSON.
+pub(super) fn is_json(text: &str) -> bool {
+    let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
+    ["[[", "[(", "[{", "[\"", "['", "{\"", "{'"].contains(&start.as_str()) && !text.contains(" < ")
+}
+
+/// Python's lists, tuples and strings, as JSON.
+fn from_python(text: &str) -> String {
+    let (mut quote, mut is_escaped) = (None, false);
+    let translate = |c: char| {
+        let was_escaped = std::mem::replace(&mut is_escaped, false);
+        is_escaped = c == '\\' && !was_escaped;
+        match (quote, c) {
+            (None, '(') => '[',
+            (None, ')') => ']',
+            (_, '"' | '\'') if !was_escaped && quote.is_none_or(|open| open == c) => {
+                quote = quote.xor(Some(c));
+                '"'
+            }
+            _ => c,
+        }
+    };
+    text.chars().map(translate).collect()
+}
+
+pub(super) fn read(text: &str) -> Result<Vec<Line>, PosetError> {
+    let python = from_python(text);
+    let values: Result<Vec<Value>, _> =
+        serde_json::Deserializer::from_str(&python).into_iter().collect();
+    let values = values.map_err(|error| {
+        at(error.line(), format!("it is not JSON ({error}); see `poset --format`"))
+    })?;
+    let name = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let above = |lower: &Value, uppers: &[Value]| {
+        Line::above(0, &name(lower), &uppers.iter().map(name).collect::<Vec<_>>())
+    };
+    let edge = |value: &Value| match value {
+        Value::Array(pair) if matches!(pair.len(), 1 | 2) => above(&pair[0], &pair[1..]),
+        Value::Object(record)
+            if let Some([lower, upper]) =
+                headings::columns(&Vec::from_iter(record.keys().map(String::as_str)))
+                    .filter(|_| record.keys().any(|key| headings::is_side(key))) =>
+        {
+            let ends: Vec<_> = record.values().cloned().collect();
+            above(&ends[lower], &ends[upper..=upper])
+        }
+        _ => Err(at(
+            0,
+            format!(
+                "{} is not a pair of a lower and an upper element",
+                chomp_rules::excerpt(&value.to_string())
+            ),
+        )),
+    };
+    let list = |value: &'_ Value| value.as_array().cloned().unwrap_or_default();
+    match &values[..] {
+        [graph] if graph["directed"] == false => {
+            Err(at(0, "the graph is not directed, and so gives no order"))
+        }
+        [graph]
+            if let Some(links) =
+                graph.get("links").or(graph.get("edges")).filter(|_| graph["nodes"].is_array()) =>
+        {
+            let nodes = list(&graph["nodes"])
+                .into_iter()
+                .map(|node| above(node.get("id").unwrap_or(&node), &[]));
+            nodes.chain(list(links).iter().map(edge)).collect()
+        }
+        [Value::Object(lists)] if lists.values().all(Value::is_array) => lists
+            .iter()
+            .map(|(lower, uppers)| above(&lower.as_str().into(), &list(uppers)))
+            .collect(),
+        [Value::Array(pairs)] if pairs.iter().all(|pair| pair.is_array() || pair.is_object()) => {
+            pairs.iter().map(edge).collect()
+        }
+        lines => lines.iter().map(edge).collect(),
+    }
+}
