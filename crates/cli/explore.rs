@@ -1,11 +1,11 @@
-//! The `explore` page and its questions, for this machine's own browser and no one else.
+//! The `explore` page and its questions, for this machine's own browser, or one that is tunnelled to it.
 
 use std::{io, net::TcpListener, sync::Arc};
 
 use axum::{
     Json, Router,
     extract::{Query, Request, State},
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderValue, StatusCode, header, uri::Authority},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
@@ -17,11 +17,13 @@ use tokio::sync::Semaphore;
 use crate::interrupt;
 
 const LONGEST_ADDRESS: usize = 20_000;
+const LOOPBACK: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'";
 
 struct Shared {
     explorer: Explorer,
-    port: u16,
+    /// Names beside the loopback ones.
+    allowed_hosts: Vec<String>,
     /// One question of each kind at a time, so that a slow search for mistakes blocks no view.
     viewing: Arc<Semaphore>,
     searching: Arc<Semaphore>,
@@ -35,10 +37,13 @@ struct Question {
     position: String,
 }
 
-pub fn serve(listener: TcpListener, explorer: Explorer) -> io::Result<()> {
+pub fn serve(
+    listener: TcpListener,
+    explorer: Explorer,
+    allowed_hosts: Vec<String>,
+) -> io::Result<()> {
     let [viewing, searching] = [1, 1].map(|permits| Arc::new(Semaphore::new(permits)));
-    let shared =
-        Arc::new(Shared { explorer, port: listener.local_addr()?.port(), viewing, searching });
+    let shared = Arc::new(Shared { explorer, allowed_hosts, viewing, searching });
     let file = |kind: &'static str, text: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
     };
@@ -57,24 +62,38 @@ pub fn serve(listener: TcpListener, explorer: Explorer) -> io::Result<()> {
         .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
 }
 
+/// A host's name in lower case, without its port.
+pub fn host_name(host: &str) -> Result<String, &'static str> {
+    let host = host.parse::<Authority>().ok().filter(|host| !host.as_str().contains(['@', '*']));
+    host.map(|host| host.host().to_lowercase())
+        .ok_or("write a host's name alone, such as hub.example.org")
+}
+
 /// Another site can make a browser send requests here, even under a name of its own.
-fn is_foreign(request: &Request, our_port: u16) -> bool {
+fn is_foreign(request: &Request, allowed: &[String]) -> bool {
     let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or("?"));
+    let is_allowed = |host: &str| host_name(host).is_ok_and(|name| allowed.contains(&name));
+    // A tunnel changes the port, and a proxy may put its own name in either header.
     let is_ours = |host: &str| {
-        let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
-        ["127.0.0.1", "localhost"].contains(&name) && port == our_port.to_string()
+        host_name(host).is_ok_and(|name| LOOPBACK.contains(&name.as_str())) || is_allowed(host)
+    };
+    let is_same = |origin: &str| match origin.split_once("://") {
+        Some((scheme, host)) => scheme == "http" && Some(host) == text("host") || is_allowed(host),
+        None => false,
     };
     // A link from elsewhere may open the page, but only the page may ask questions.
     let may_ask = request.uri().path() == "/"
         || matches!(text("sec-fetch-site"), None | Some("same-origin" | "none"));
-    !(may_ask
-        && text("host").is_some_and(is_ours)
-        && text("origin").is_none_or(|origin| origin.strip_prefix("http://").is_some_and(is_ours)))
+    !(may_ask && text("host").is_some_and(is_ours) && text("origin").is_none_or(is_same))
 }
 
 async fn guard(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
-    let mut response = if is_foreign(&request, shared.port) {
-        (StatusCode::FORBIDDEN, "only this machine's own page may ask").into_response()
+    let mut response = if is_foreign(&request, &shared.allowed_hosts) {
+        (
+            StatusCode::FORBIDDEN,
+            "only this machine's own page may ask; behind a proxy, see --allow-host",
+        )
+            .into_response()
     } else if request.uri().to_string().len() > LONGEST_ADDRESS {
         let cause = format!("an address has a limit of {LONGEST_ADDRESS} bytes");
         (StatusCode::URI_TOO_LONG, cause).into_response()

@@ -1,9 +1,12 @@
 //! Ctrl-C and SIGTERM. Work that has something to save is asked to stop; all else just stops.
 
 use std::{
-    process,
+    env, io, process,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    thread,
 };
+
+use chomp_runs::Launcher;
 
 use crate::render::progress::note;
 
@@ -13,7 +16,43 @@ pub const STATUS: u8 = 130;
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-pub fn handle() {
+pub fn listen() -> io::Result<()> {
+    if env::var_os(Launcher::SUPERVISED).is_some() {
+        // The sweep holds the other end, and the system closes that however the sweep ends.
+        thread::Builder::new().spawn(|| {
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            handle();
+        })?;
+    }
+    listen_to_signals()
+}
+
+/// A signal that is ignored, as SIGHUP is under `nohup`, stays so.
+#[cfg(unix)]
+fn listen_to_signals() -> io::Result<()> {
+    use signal_hook::{
+        consts::{SIGHUP, SIGINT, SIGTERM},
+        iterator::Signals,
+    };
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    // Where the system does not say, SIGHUP is left as it is.
+    let is_ignored =
+        |signal: i32| mask.map_or(signal == SIGHUP, |mask| mask >> (signal - 1) & 1 == 1);
+    let mut signals =
+        Signals::new([SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&own| !is_ignored(own)))?;
+    thread::Builder::new().spawn(move || signals.forever().for_each(|_| handle())).map(drop)
+}
+
+#[cfg(not(unix))]
+fn listen_to_signals() -> io::Result<()> {
+    ctrlc::set_handler(handle).map_err(io::Error::other)
+}
+
+fn handle() {
     let is_first = !REQUESTED.swap(true, SeqCst);
     if HOLDS.load(SeqCst) == 0 {
         process::exit(STATUS.into());

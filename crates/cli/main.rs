@@ -12,10 +12,7 @@ mod proof_files;
 mod render;
 mod starters;
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{io::Write, process::ExitCode};
 
 use clap::{Parser, error::ErrorKind};
 
@@ -56,7 +53,7 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
-    ctrlc::set_handler(interrupt::handle).map_err(io::Error::other)?;
+    interrupt::listen()?;
     render::notes::show();
     let mut context = Context { out: Output::new(cli.format), machine: cli.machine };
     cli.command.run(&mut context)?;

@@ -96,7 +96,7 @@ fn any_player_can_be_explored() {
 #[test]
 fn other_hosts_other_files_and_oversized_questions_are_refused() {
     let chomp = Sandbox::new();
-    let server = Server::start(&chomp, "run-v1");
+    let server = Server::start(&chomp, "run-v1 --allow-host Hub.example");
     let (host, view) = (&server.host, "/api/view?player=0&iteration=20&position=");
     for (headers, status) in [
         (format!("Host: {host}\r\nOrigin: http://{host}"), 200),
@@ -105,6 +105,12 @@ fn other_hosts_other_files_and_oversized_questions_are_refused() {
         (format!("Host: {host}\r\nOrigin: http://elsewhere.example"), 403),
         (format!("Host: {host}\r\nOrigin: http://127.0.0.1:1"), 403),
         (format!("Host: {host}\r\nOrigin: null"), 403),
+        ("Host: localhost:9000\r\nOrigin: http://localhost:9000".into(), 200),
+        ("Host: [::1]:9000".into(), 200),
+        ("Host: localhost:9000\r\nOrigin: http://localhost:9001".into(), 403),
+        ("Host: hub.example\r\nOrigin: https://hub.example".into(), 200),
+        ("Host: hub.example.elsewhere.example".into(), 403),
+        ("Host: elsewhere.example@localhost".into(), 403),
         (format!("Host: {host}\r\nSec-Fetch-Site: cross-site"), 403),
     ] {
         assert_eq!(server.send("GET /api/players", &headers).0, status, "{headers}");

@@ -21,6 +21,13 @@ pub struct Sandbox(TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
+        // If the tests were started with SIGINT ignored, `chomp` would inherit that. A handler it does not.
+        #[cfg(unix)]
+        signal_hook::flag::register_conditional_default(
+            signal_hook::consts::SIGINT,
+            std::sync::Arc::new(true.into()),
+        )
+        .unwrap();
         let sandbox = Self(TempDir::new().unwrap());
         fs::copy(in_project("configs/quick.toml"), sandbox.path("quick.toml")).unwrap();
         copy_folder(&in_project("tests/samples"), sandbox.0.path());

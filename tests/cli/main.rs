@@ -24,3 +24,4 @@ mod starting;
 mod sweeping;
 mod tables;
 mod training;
+mod unattended;

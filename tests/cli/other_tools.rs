@@ -8,15 +8,18 @@ use crate::harness::{Sandbox, TINY};
 
 #[test]
 #[ignore = "needs TensorBoard"]
-fn tensorboard_reads_each_metric_once_even_after_a_resume() {
+fn a_running_tensorboard_reads_each_metric_once_through_a_resume() {
     let chomp = Sandbox::new();
     chomp.text(&format!(
         "train quick.toml {TINY} --set iterations=5 --set save_seconds=0 --out run \
          --set score_checkpoints=true --set checkpoint_every=1"
     ));
     fs::remove_file(chomp.path("run/states/000005.state")).unwrap();
-    chomp.text("train --resume run --set iterations=8");
-    let scalars = serde_json::from_str::<Value>(&chomp.python("read_events.py", "run")).unwrap();
+    let resume =
+        json!([env!("CARGO_BIN_EXE_chomp"), "train", "--resume=run", "--set=iterations=8"]);
+    let scalars =
+        serde_json::from_str::<Value>(&chomp.python("read_events.py", &resume.to_string()))
+            .unwrap();
     let metrics =
         ["loss", "visited", "believed_lost", "asked", "seconds"].map(|tag| ("metrics", tag));
     let scores = ["accuracy", "hard_accuracy", "certified_rectangles"].map(|tag| ("curve", tag));

@@ -37,6 +37,7 @@ impl Cluster {
              SlurmctldPidFile={home}control.pid\nSlurmdPidFile={home}node.pid\n\
              ProctrackType=proctrack/linuxproc\nTaskPlugin=task/none\nMpiDefault=none\nMailProg=/bin/true\n\
              SelectType=select/cons_tres\nSlurmdParameters=config_overrides\n\
+             MaxArraySize=2\n\
              SchedulerParameters=batch_sched_delay=0,sched_interval=1\n\
              NodeName={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=2000\n\
              PartitionName=lab Nodes={host} State=UP\n"
@@ -99,12 +100,31 @@ fn awkward_sweep(chomp: &Sandbox, flags: &str) -> Command {
 #[test]
 fn a_dry_run_prints_the_script_and_writes_nothing() {
     let chomp = Sandbox::new();
-    let output = awkward_sweep(&chomp, "--on slurm --dry-run --set slurm.gpus=1").output().unwrap();
+    let output = awkward_sweep(
+        &chomp,
+        "--on slurm --dry-run --set slurm.gpus=1 --set slurm.options=[--qos␣high,--array=%1]",
+    )
+    .output()
+    .unwrap();
     let script = String::from_utf8(output.stdout).unwrap();
-    for option in ["array=0-1", "partition=lab", "time=10:00", "mem=500M", "gres=gpu:1"] {
+    for option in [
+        "array=0-1%1",
+        "qos=high",
+        "signal=B:TERM@120",
+        "partition=lab",
+        "time=10:00",
+        "mem=500M",
+        "gres=gpu:1",
+    ] {
         assert!(script.contains(&format!("\n#SBATCH --{option}\n")), "{script}");
     }
     assert!(!chomp.path(AWKWARD).exists());
+    for option in ["-q", "--wrap=ls", "--array=1-3", r#""--comment=a\nls""#] {
+        chomp.refuses(
+            &format!("sweep quick.toml --dry-run --set slurm.options=[{option}]"),
+            "slurm.options",
+        );
+    }
 }
 
 #[test]
@@ -137,4 +157,41 @@ fn a_cancelled_job_loses_nothing_when_swept_again() {
         |chomp: &Sandbox| fs::read(chomp.path(&run(1)).join("checkpoints/000600.ckpt")).unwrap();
     assert_eq!(weights(&chomp), weights(&alone));
     assert!(!chomp.path("hacked").exists() && !chomp.path(AWKWARD).join("hacked").exists());
+}
+
+#[test]
+#[ignore = "needs Slurm and munge"]
+fn queued_jobs_are_waited_for_and_not_submitted_again() {
+    let (cluster, chomp) = (Cluster::start(), Sandbox::new());
+    let line = format!(
+        "sweep quick.toml {TINY} --set board=3x3 --set seed=[1,2,3] --on slurm --json --out 100%jobs \
+         --set slurm.partition=lab --set slurm.memory=500M --set slurm.time=10 --set slurm.options=[--hold]"
+    );
+    let start = |notes: &str| {
+        let mut command = cluster.join(chomp.command(&line));
+        command.env("SBATCH_PARTITION", "elsewhere").stdout(Stdio::piped());
+        let child = command.stderr(fs::File::create(chomp.path(notes)).unwrap()).spawn().unwrap();
+        wait_until(|| chomp.read(notes).contains("queue: 3"));
+        child
+    };
+    let first = start("first");
+    signal(&first, "TERM");
+    first.wait_with_output().unwrap();
+    // Three runs are more than one array may hold.
+    assert!(
+        chomp.read("first").contains("2 runs as Slurm job 1.\nSubmitted 1 runs as Slurm job 2.")
+    );
+
+    let second = start("second");
+    assert!(chomp.read("second").contains("Waiting for Slurm job 2"));
+    assert_eq!(
+        cluster.ask("squeue --noheader --array --format=%j"),
+        ["chomp-100_jobs"; 3].join("\n")
+    );
+    cluster.ask("scancel 2");
+    cluster.ask("scontrol release 1");
+    let ended: Value = serde_json::from_slice(&second.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!([&ended["runs"][0]["status"], &ended["runs"][1]["status"]], ["finished"; 2]);
+    assert_eq!(ended["runs"][2]["error"], "Slurm job 2_0 has not started");
+    assert!(chomp.path("100%jobs/slurm-1_1.out").exists());
 }

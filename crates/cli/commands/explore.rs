@@ -26,6 +26,9 @@ pub struct Explore {
     /// The port; with 0, any that is free
     #[arg(long, default_value_t = 8471)]
     port: u16,
+    /// Also answer under this name, for a proxy such as a notebook's
+    #[arg(long, value_name = "NAME", value_parser = explore::host_name)]
+    allow_host: Vec<String>,
 }
 
 impl Explore {
@@ -47,6 +50,6 @@ impl Explore {
             writeln!(out, "Open {url} in a browser. Ctrl-C stops it.")?;
         }
         out.flush()?;
-        Ok(explore::serve(listener, explorer)?)
+        Ok(explore::serve(listener, explorer, self.allow_host)?)
     }
 }

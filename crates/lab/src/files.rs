@@ -1,7 +1,7 @@
 //! Writing that a crash or a full disk cannot spoil.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io::{self, BufReader, BufWriter, Write},
     path::Path,
 };
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::LabError;
 
+pub(crate) const LOCK: &str = "lock";
 pub(crate) const PARTIAL: &str = "partial";
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), LabError> {
@@ -36,8 +37,34 @@ pub fn write_whole(
 /// A rename is not on the disk until its folder is.
 fn sync_folder_of(path: &Path) -> io::Result<()> {
     match path.parent().filter(|folder| cfg!(unix) && folder.is_dir()) {
-        Some(folder) => File::open(folder)?.sync_all(),
+        Some(folder) => File::open(folder)?.sync_all().or_else(|cause| match cause.kind() {
+            // Some network and FUSE file systems cannot sync a folder.
+            io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
+            _ => Err(cause),
+        }),
         None => Ok(()),
+    }
+}
+
+/// Locks a folder, unless another process has. The system drops the lock with the file, however its process ends.
+pub(crate) fn lock(folder: &Path) -> Result<Option<File>, LabError> {
+    let path = folder.join(LOCK);
+    // Windows does not lock a file that is open only for appending.
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(&path)
+        .map_err(unwritable(&path))?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) => Err(unusable(
+            folder,
+            format!(
+                "it cannot be locked ({cause}); use a file system that supports `flock`, or mount this one with it"
+            ),
+        )),
     }
 }
 

@@ -4,14 +4,16 @@ mod expand;
 mod local;
 mod slurm;
 mod slurm_config;
+mod slurm_queue;
 mod summary;
 
 use std::{
     collections::HashSet,
     ffi::OsString,
-    fs,
+    fs::{self, File},
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use serde::Serialize;
@@ -41,6 +43,8 @@ struct Manifest {
 pub struct Sweep {
     config: SweepConfig,
     path: PathBuf,
+    /// Taken when it first writes, and kept until its summary is written too.
+    lock: OnceLock<File>,
 }
 
 /// A run that has yet to finish.
@@ -76,6 +80,9 @@ pub struct Launcher {
 }
 
 impl Launcher {
+    /// With this variable set, a trainer saves itself and stops when its standard input ends.
+    pub const SUPERVISED: &str = "CHOMP_STOP_WITH_STDIN";
+
     /// Starts so many runs at a time, with no more arguments.
     pub fn new(program: PathBuf, at_once: NonZeroUsize) -> Self {
         Self { program, at_once, arguments: Vec::new() }
@@ -86,11 +93,11 @@ impl Sweep {
     /// A sweep into a folder that is new, empty, or the same sweep's. Nothing is written yet.
     pub fn new(config: SweepConfig, path: &Path) -> Result<Self, LabError> {
         let is_unused = path.symlink_metadata().is_err()
-            || files::holds_only(path, &["sweep.json.partial"]).unwrap_or(false);
+            || files::holds_only(path, &[files::LOCK, "sweep.json.partial"]).unwrap_or(false);
         if files::check_format(&path.join(SWEEP_MANIFEST), FORMAT)?.is_err() && !is_unused {
             return Err(LabError::Occupied(path.to_owned()));
         }
-        let mut sweep = Self { config, path: path.to_owned() };
+        let mut sweep = Self { config, path: path.to_owned(), lock: OnceLock::new() };
         sweep.recognise_runs();
         Ok(sweep)
     }
@@ -160,10 +167,14 @@ impl Sweep {
         Ok(jobs)
     }
 
-    /// Makes the sweep's folder, and one for each run that has none.
+    /// Makes and locks the sweep's folder, and makes one for each run that has none.
     fn create(&self) -> Result<(), LabError> {
         fs::create_dir_all(&self.path)
             .map_err(|cause| LabError::Create { path: self.path.clone(), cause })?;
+        if self.lock.get().is_none() {
+            let taken = || files::unusable(&self.path, "another sweep is running in it");
+            let _ = self.lock.set(files::lock(&self.path)?.ok_or_else(taken)?);
+        }
         files::write(
             &self.path.join(SWEEP_MANIFEST),
             &files::json_line(&Manifest { format: FORMAT }),

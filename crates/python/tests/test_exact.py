@@ -85,6 +85,7 @@ def test_bad_input_is_an_ordinary_exception(call, kind, cause):
 
 
 def test_another_thread_runs_meanwhile_and_its_signal_stops_the_solver():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer needs the GIL, and the job would take hours.
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

@@ -12,6 +12,14 @@ struct Event {
     file_version: Option<String>,
     #[prost(message, optional, tag = "5")]
     summary: Option<Summary>,
+    #[prost(message, optional, tag = "7")]
+    session_log: Option<SessionLog>,
+}
+
+#[derive(Message)]
+struct SessionLog {
+    #[prost(int32, tag = "1")]
+    status: i32,
 }
 
 #[derive(Message)]
@@ -33,6 +41,14 @@ pub(super) fn header(wall_time: f64) -> Vec<u8> {
     record(&Event { wall_time, file_version: Some("brain.Event:2".to_owned()), ..Event::default() })
 }
 
+/// Tells TensorBoard to drop what it has read of this step and later ones.
+pub(super) fn restart(wall_time: f64, step: u32) -> Vec<u8> {
+    const START: i32 = 1;
+    let session_log = Some(SessionLog { status: START });
+    // Its loader in Python takes the first that it meets for the run's beginning, and drops nothing.
+    record(&Event { wall_time, step: step.into(), session_log, ..Event::default() }).repeat(2)
+}
+
 pub(super) fn scalars<'a>(
     wall_time: f64,
     step: u32,
@@ -40,7 +56,7 @@ pub(super) fn scalars<'a>(
 ) -> Vec<u8> {
     let values = scalars.map(|(tag, value)| Scalar { tag: tag.to_owned(), value: Some(value) });
     let summary = Some(Summary { values: values.collect() });
-    record(&Event { wall_time, step: step.into(), file_version: None, summary })
+    record(&Event { wall_time, step: step.into(), summary, ..Event::default() })
 }
 
 fn record(event: &Event) -> Vec<u8> {

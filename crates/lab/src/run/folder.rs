@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, ErrorKind},
     path::{Path, PathBuf},
     thread,
@@ -14,14 +14,13 @@ use serde_json::Value;
 
 use crate::{
     ConfigFile, LabError, RunConfig,
-    files::{self, PARTIAL},
+    files::{self, LOCK, PARTIAL},
 };
 
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "run.json";
 const CONFIG: &str = "config.toml";
 const EARLIER_CONFIG: &str = "config-until-";
-const LOCK: &str = "lock";
 pub(super) const METRICS: &str = "metrics.jsonl";
 /// A folder with this file is no run, but holds some.
 pub(crate) const SWEEP_MANIFEST: &str = "sweep.json";
@@ -152,16 +151,8 @@ impl RunFolder {
         has(LOCK) && has(CONFIG) && !has(METRICS)
     }
 
-    /// The system drops the lock with the file, however its process ends.
     pub fn lock(&self) -> Result<File, LabError> {
-        let path = self.path.join(LOCK);
-        let file = File::options().create(true).append(true).open(&path);
-        let file = file.map_err(files::unwritable(&path))?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => Err(LabError::Locked(self.path.clone())),
-            Err(TryLockError::Error(cause)) => Err(files::unwritable(&path)(cause)),
-        }
+        files::lock(&self.path)?.ok_or_else(|| LabError::Locked(self.path.clone()))
     }
 
     pub fn path(&self) -> &Path {

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::Write,
+    iter,
     path::PathBuf,
     time::{Instant, SystemTime},
 };
@@ -67,6 +68,13 @@ struct Appended {
 }
 
 impl Appended {
+    /// A new file, written in place: TensorBoard would read a partial one under its passing name.
+    fn fresh(path: PathBuf, bytes: &[u8]) -> Result<Self, LabError> {
+        let file = File::create_new(&path).map_err(files::unwritable(&path))?;
+        let mut fresh = Self { path, file };
+        fresh.append(bytes).map(|()| fresh)
+    }
+
     fn new(path: PathBuf, bytes: impl Iterator<Item = u8>) -> Result<Self, LabError> {
         files::write(&path, &bytes.collect::<Vec<_>>())?;
         let file = File::options().append(true).open(&path).map_err(files::unwritable(&path))?;
@@ -94,14 +102,23 @@ impl MetricsLog {
             (TimedMetrics::read_all(folder)?, CurvePoint::read_all(folder)?);
         kept.retain(|line| line.metrics.iteration <= done);
         points.retain(|point| point.iteration <= done);
-        let mut events = events::header(kept.first().map_or_else(unix_time, |line| line.unix_time));
-        for line in &kept {
-            events.extend(line.event());
-            if let Ok(index) =
-                points.binary_search_by_key(&line.metrics.iteration, |own| own.iteration)
-            {
-                events.extend(score_event(&points[index], line.unix_time));
+        // A TensorBoard that is running keeps its place in a file, so none is ever replaced.
+        let numbered = (2..).map(|number| format!("{EVENTS}.{number:06}"));
+        let mut paths =
+            iter::once(EVENTS.to_owned()).chain(numbered).map(|name| folder.path().join(name));
+        let path = paths.find(|path| !path.exists()).expect("names never run out");
+        let mut events = events::header(unix_time());
+        if path.ends_with(EVENTS) {
+            for line in &kept {
+                events.extend(line.event());
+                if let Ok(index) =
+                    points.binary_search_by_key(&line.metrics.iteration, |own| own.iteration)
+                {
+                    events.extend(score_event(&points[index], line.unix_time));
+                }
             }
+        } else {
+            events.extend(events::restart(unix_time(), done + 1));
         }
         let curve = (has_curve || folder.curve_path().exists())
             .then(|| Appended::new(folder.curve_path(), points.iter().flat_map(files::json_line)));
@@ -110,7 +127,7 @@ impl MetricsLog {
                 folder.path().join(METRICS),
                 kept.iter().flat_map(files::json_line),
             )?,
-            events: Appended::new(folder.path().join(EVENTS), events.into_iter())?,
+            events: Appended::fresh(path, &events)?,
             curve: curve.transpose()?,
             began: (Instant::now(), ProcessTime::now()),
             earlier: kept.last().map_or((0.0, 0.0), |line| (line.seconds, line.cpu_seconds)),
@@ -150,8 +167,10 @@ impl MetricsLog {
         Ok(point)
     }
 
-    /// The lines must reach the disk before a state that follows them. The rest can be rebuilt.
+    /// These must reach the disk before a state that follows them. The curve can be rebuilt.
     pub fn sync(&self) -> Result<(), LabError> {
-        self.lines.file.sync_data().map_err(files::unwritable(&self.lines.path))
+        [&self.lines, &self.events]
+            .into_iter()
+            .try_for_each(|log| log.file.sync_data().map_err(files::unwritable(&log.path)))
     }
 }

@@ -37,7 +37,10 @@ impl Sweep {
             if running.is_empty() {
                 return Ok(());
             }
-            wait_a_moment(running.iter_mut().map(|(_, child)| child), must_stop());
+            if must_stop() {
+                running.iter_mut().for_each(|(_, child)| ask_to_stop(child));
+            }
+            thread::sleep(BETWEEN_LOOKS);
             running.retain_mut(|(job, child)| {
                 let status = child.try_wait().transpose();
                 status
@@ -54,18 +57,16 @@ fn start(job: &Job, launcher: &Launcher) -> Result<Child, LabError> {
     let [output, progress] = [open(), open()].map(|log| log.map_err(files::unwritable(&path)));
     let mut command = Command::new(&launcher.program);
     command.args(job.arguments()).args(&launcher.arguments);
-    let child = command.stdin(Stdio::null()).stdout(output?).stderr(progress?).spawn();
+    let child = command
+        .env(Launcher::SUPERVISED, "1")
+        .stdin(Stdio::piped())
+        .stdout(output?)
+        .stderr(progress?)
+        .spawn();
     child.map_err(|cause| LabError::Launch {
         program: launcher.program.clone(),
         cause: cause.to_string(),
     })
-}
-
-pub(super) fn wait_a_moment<'a>(children: impl Iterator<Item = &'a mut Child>, must_stop: bool) {
-    if must_stop {
-        children.for_each(ask_to_stop);
-    }
-    thread::sleep(BETWEEN_LOOKS);
 }
 
 #[cfg(unix)]

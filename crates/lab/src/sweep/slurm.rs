@@ -3,34 +3,53 @@
 use std::{
     ffi::OsStr,
     fmt::Write,
-    io::Read,
     num::NonZeroU16,
-    path::Path,
-    process::{Command, Stdio},
+    path::{self, Path},
+    process::Command,
+    thread,
+    time::{Duration, Instant},
 };
 
-use super::{Job, LOG, Sweep, local::wait_a_moment};
+use super::{
+    Job, LOG, Sweep,
+    slurm_queue::{self, Submitted},
+};
 use crate::{LabError, files};
 
 const SCRIPT: &str = "slurm.sh";
+const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_secs(30);
 
 impl Sweep {
-    /// The batch script for some jobs. `program` must be at the same path on every node.
-    pub fn slurm_script(&self, jobs: &[Job], program: &Path) -> Result<String, LabError> {
+    /// The options of an array of so many jobs, without their dashes.
+    fn slurm_options(&self, jobs: usize) -> Vec<String> {
         let config = &self.config.slurm;
-        let cpus = config.cpus.map_or(1, NonZeroU16::get);
+        let folder = path::absolute(&self.path).unwrap_or_default();
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        let name =
+            folder.file_name().unwrap_or_default().to_string_lossy().replace(|c| !is_plain(c), "_");
         let mut options = vec![
-            "job-name=chomp".to_owned(),
-            format!("array=0-{}", jobs.len().saturating_sub(1)),
-            format!("cpus-per-task={cpus}"),
+            format!("job-name=chomp-{name}"),
+            format!("array=0-{}{}", jobs.saturating_sub(1), config.throttle()),
+            format!("cpus-per-task={}", config.cpus.map_or(1, NonZeroU16::get)),
             "output=slurm-%A_%a.out".to_owned(),
             "requeue".to_owned(),
+            format!("signal=B:TERM@{}", config.warning_seconds()),
         ];
         options.extend(config.texts().map(|(_, option, text)| format!("{option}={text}")));
         options.extend(config.gpus.filter(|&gpus| gpus > 0).map(|gpus| format!("gres=gpu:{gpus}")));
+        options.extend(config.further_options().cloned());
+        options
+    }
 
+    /// The batch script for some jobs. `program` must be at the same path on every node.
+    pub fn slurm_script(&self, jobs: &[Job], program: &Path) -> Result<String, LabError> {
+        let cpus = self.config.slurm.cpus.map_or(1, NonZeroU16::get);
+        let options = self.slurm_options(jobs.len());
         let mut script = "#!/bin/sh\n".to_owned();
-        script.extend(options.iter().map(|option| format!("#SBATCH --{option}\n")));
+        script.extend(options.iter().map(|option| match option.split_once('=') {
+            Some((name, value)) if value.contains(' ') => format!("#SBATCH --{name}=\"{value}\"\n"),
+            _ => format!("#SBATCH --{option}\n"),
+        }));
         script.push_str("\ncase \"$SLURM_ARRAY_TASK_ID\" in\n");
         for (index, job) in jobs.iter().enumerate() {
             let arguments =
@@ -46,35 +65,79 @@ impl Sweep {
         Ok(script + "esac\n")
     }
 
-    /// Submits what is unfinished, and waits for it. Once `must_stop` is true it stops waiting,
-    /// and the jobs go on.
+    /// Submits what is unfinished and not yet in the queue, and waits for it all. Once `must_stop`
+    /// is true it stops waiting, and the jobs go on.
     pub fn run_on_slurm(
         &self,
         program: &Path,
         must_stop: impl Fn() -> bool,
     ) -> Result<(), LabError> {
-        let jobs = self.jobs()?;
-        let script = self.slurm_script(&jobs, program)?;
+        // A sweep that must be refused is, before anything is written.
+        self.slurm_script(&self.jobs()?, program)?;
         self.create()?;
-        if jobs.is_empty() {
-            return Ok(());
+        let mut submitted = Submitted::read(&self.path)?;
+        let (queued, mut jobs) = (submitted.queued()?, self.jobs()?);
+        for job in jobs.extract_if(.., |job| queued.contains(&Submitted::key(&job.folder))) {
+            let task = &submitted.tasks[&Submitted::key(&job.folder)];
+            log::info!(
+                "Waiting for Slurm job {}, which is still there.",
+                task.split('_').next().unwrap_or(task)
+            );
         }
-        files::write(&self.path.join(SCRIPT), script.as_bytes())?;
-        let failed = |cause: String| LabError::Launch { program: "sbatch".into(), cause };
-        let mut command = Command::new("sbatch");
-        command.args(["--wait", "--parsable", SCRIPT]).current_dir(&self.path);
-        let sbatch = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
-        let mut sbatch = sbatch.map_err(|cause| failed(format!("{cause}; is Slurm installed?")))?;
-        while sbatch.try_wait().is_ok_and(|status| status.is_none()) {
-            wait_a_moment([&mut sbatch].into_iter(), must_stop());
+        let size = if jobs.is_empty() { 1 } else { slurm_queue::array_size() };
+        for jobs in jobs.chunks(size) {
+            let id = self.submit(jobs, program)?;
+            log::info!("Submitted {} runs as Slurm job {id}.", jobs.len());
+            let tasks = jobs
+                .iter()
+                .enumerate()
+                .map(|(index, job)| (Submitted::key(&job.folder), format!("{id}_{index}")));
+            submitted.tasks.extend(tasks);
+            submitted.save(&self.path)?;
         }
-        // Its status is that of the worst job. Whether it named a job says if the array was taken.
-        let mut id = String::new();
-        let _ = sbatch.stdout.take().map(|mut output| output.read_to_string(&mut id));
-        if id.is_empty() && !must_stop() {
-            return Err(failed("it refused the job".to_owned()));
+
+        // The scheduler is asked ever more seldom, and one that is down for a while is waited for.
+        let (began, mut next_look) = (Instant::now(), Duration::ZERO);
+        while !must_stop() {
+            if began.elapsed() >= next_look {
+                match submitted.queued() {
+                    Ok(queued) if queued.is_empty() => break,
+                    Ok(queued) => log::info!("Runs in Slurm's queue: {}", queued.len()),
+                    Err(cause) => log::info!("Still waiting, though {cause}"),
+                }
+                next_look = began.elapsed()
+                    + (began.elapsed() / 10).clamp(Duration::from_secs(1), LONGEST_BETWEEN_LOOKS);
+            }
+            thread::sleep(Duration::from_millis(50));
         }
         Ok(())
+    }
+
+    /// Submits one array, and gives its id.
+    fn submit(&self, jobs: &[Job], program: &Path) -> Result<String, LabError> {
+        files::write(&self.path.join(SCRIPT), self.slurm_script(jobs, program)?.as_bytes())?;
+        let folder = path::absolute(&self.path)
+            .map_err(files::unwritable(&self.path))?
+            .display()
+            .to_string();
+        // Slurm reads `%` in the whole path, and after a backslash reads none.
+        let output = match folder.contains('\\') {
+            true => "/dev/null".to_owned(),
+            false => format!("{}/slurm-%A_%a.out", folder.replace('%', "%%")),
+        };
+        // `SBATCH_*` variables beat a script's options, but not these.
+        let options =
+            self.slurm_options(jobs.len()).into_iter().map(|option| match option.as_str() {
+                "output=slurm-%A_%a.out" => format!("--output={output}"),
+                _ => format!("--{option}"),
+            });
+        let mut command = Command::new("sbatch");
+        command
+            .args(options)
+            .args(["--parsable", SCRIPT])
+            .env_remove("SBATCH_WAIT")
+            .current_dir(&self.path);
+        Ok(slurm_queue::ask(&mut command)?.trim().split(';').next().unwrap_or_default().to_owned())
     }
 }
 

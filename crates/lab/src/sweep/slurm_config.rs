@@ -17,6 +17,9 @@ pub(super) struct SlurmConfig {
     memory: Option<String>,
     pub gpus: Option<u16>,
     pub cpus: Option<NonZeroU16>,
+    /// Each is `name` or `name=value`.
+    #[serde(default)]
+    options: Vec<String>,
 }
 
 impl SlurmConfig {
@@ -27,7 +30,7 @@ impl SlurmConfig {
                 *value = value.to_string().into();
             }
         }
-        let config: Self = settings.deserialize().map_err(|error| match error {
+        let mut config: Self = settings.deserialize().map_err(|error| match error {
             ConfigError::Key { key, message } => bad_key(format!("slurm.{key}"), message),
             other => other,
         })?;
@@ -41,7 +44,33 @@ impl SlurmConfig {
                 ));
             }
         }
+        for option in &mut config.options {
+            *option = checked(option)
+                .map_err(|cause| bad_key("slurm.options", format!("{option:?} {cause}")))?;
+        }
         Ok(config)
+    }
+
+    /// What follows an array's range, such as `%4`.
+    pub fn throttle(&self) -> &str {
+        self.options
+            .iter()
+            .rev()
+            .find_map(|option| option.strip_prefix("array="))
+            .unwrap_or_default()
+    }
+
+    pub fn further_options(&self) -> impl Iterator<Item = &String> {
+        self.options.iter().filter(|option| !option.starts_with("array="))
+    }
+
+    /// How long before its time limit a run is told to save itself: a tenth of it, within bounds.
+    pub fn warning_seconds(&self) -> u64 {
+        let among_options =
+            self.options.iter().rev().find_map(|option| option.strip_prefix("time="));
+        let limit =
+            among_options.or(self.time.as_deref()).and_then(seconds).filter(|&limit| limit > 0);
+        limit.map_or(120, |limit| (limit / 10).clamp(120, 3600).min(limit / 3))
     }
 
     /// Each key that is set, with Slurm's name for it and its value.
@@ -54,4 +83,52 @@ impl SlurmConfig {
         ];
         texts.into_iter().filter_map(|(key, option, text)| Some((key, option, text.as_ref()?)))
     }
+}
+
+/// An option of `sbatch` as `name=value`, from `--name=value` or `--name value`.
+fn checked(option: &str) -> Result<String, &'static str> {
+    let text = option.trim().strip_prefix("--").unwrap_or(option.trim());
+    let (name, value) = text
+        .split_once(['=', ' '])
+        .map_or((text, None), |(name, value)| (name, Some(value.trim())));
+    if name.len() < 2
+        || name.starts_with('-')
+        || !name.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+    {
+        return Err("is no long option, such as --qos=high");
+    }
+    if text.contains(|c: char| c.is_control() || "\"'\\#".contains(c)) {
+        return Err("has a quote, a backslash, a # or a control character");
+    }
+    let throttle = value.and_then(|value| value.split_once('%')?.1.parse::<NonZeroU16>().ok());
+    match (name, value) {
+        ("array", _) => throttle
+            .map(|most| format!("array=%{most}"))
+            .ok_or("may only throttle, as --array=%4 does"),
+        ("wrap" | "wait" | "test-only" | "clusters", _) => {
+            Err("would keep the sweep from following its jobs")
+        }
+        (_, Some(value)) => Ok(format!("{name}={value}")),
+        (_, None) => Ok(name.to_owned()),
+    }
+}
+
+/// A time as Slurm writes it: `M`, `M:S`, `H:M:S`, `D-H`, `D-H:M` or `D-H:M:S`.
+fn seconds(time: &str) -> Option<u64> {
+    let parts: Vec<u32> =
+        time.split(['-', ':']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let first_unit = if time.contains('-') {
+        0
+    } else if parts.len() == 3 {
+        1
+    } else {
+        2
+    };
+    Some(
+        parts
+            .iter()
+            .zip(&[86_400, 3_600, 60, 1][first_unit..])
+            .map(|(&part, unit)| u64::from(part) * unit)
+            .sum(),
+    )
 }

@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{LOG, Sweep, expand::Planned};
+use super::{LOG, Sweep, expand::Planned, slurm_queue::Submitted};
 use crate::{CurvePoint, LabError, files, run::RunFolder};
 
 /// Each measure's name, and where a run's score has it. New columns go at the end.
@@ -64,7 +64,7 @@ pub struct RunResult {
     pub seed: u64,
     /// Whether it is finished.
     pub status: Status,
-    /// If not, the last line of its log.
+    /// If not, the last line of its log, or the Slurm job that never wrote one.
     pub error: Option<String>,
     /// If so, its `score.json`.
     score: Option<Value>,
@@ -124,8 +124,8 @@ impl Measure {
 impl Sweep {
     /// Reads every run's score, and writes `runs.csv`, `summary.csv` and `curves.csv`.
     pub fn summarise(&self) -> Result<(Vec<RunResult>, Vec<Group>), LabError> {
-        let planned = &self.config.runs;
-        let results: Vec<_> = planned.iter().map(|run| self.result(run)).collect();
+        let (planned, submitted) = (&self.config.runs, Submitted::read(&self.path)?);
+        let results: Vec<_> = planned.iter().map(|run| self.result(run, &submitted)).collect();
         let runs: Vec<_> = planned.iter().zip(&results).collect();
         let groups: Vec<_> =
             runs.chunk_by(|(a, _), (b, _)| a.group == b.group).map(group).collect();
@@ -162,18 +162,28 @@ impl Sweep {
         Ok((results, groups))
     }
 
-    fn result(&self, run: &Planned) -> RunResult {
+    fn result(&self, run: &Planned, submitted: &Submitted) -> RunResult {
         let path = self.folder_of(run);
         let folder = RunFolder::open(&path).ok();
         let score = folder.as_ref().and_then(|folder| folder.score_after(run.config.iterations));
         let last_words =
             |log: PathBuf| Some(fs::read_to_string(log).ok()?.lines().last()?.to_owned());
+        let unstarted = || {
+            Some(format!(
+                "Slurm job {} has not started",
+                submitted.tasks.get(&Submitted::key(&path))?
+            ))
+        };
         RunResult {
             name: run.name.clone(),
             run: path.display().to_string(),
             seed: run.config.seed,
             status: if score.is_some() { Status::Finished } else { Status::Unfinished },
-            error: if score.is_some() { None } else { last_words(path.join(LOG)) },
+            error: if score.is_some() {
+                None
+            } else {
+                last_words(path.join(LOG)).or_else(unstarted)
+            },
             score,
             was_changed: folder.is_some_and(|folder| folder.has_earlier_config()),
         }
