@@ -15,7 +15,9 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def compare(name: str, job: Callable[[], object], against: str, baseline: Callable[[], object]) -> None:
+def compare(
+    name: str, job: Callable[[], object], against: str, baseline: Callable[[], object]
+) -> None:
     rounds = [(seconds(job), seconds(baseline)) for _ in range(5)]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     print(f"{name},{ours:.3f},{against},{theirs:.3f},{ours / theirs:.1f}")
@@ -38,5 +40,15 @@ print("job,seconds,baseline,baseline_seconds,ratio")
 million, whole = chomp.positions("12x13")[::5][:1_000_000].copy(), chomp.positions("10x11")
 games = chomp.BatchEnv(10_000, "10x11", start="random", seed=1)
 compare("is_lost of a million", lambda: chomp.is_lost(million), "copying them", million.copy)
-compare("evaluate on 10x11", lambda: chomp.evaluate(last_cell, "10x11"), "the function alone", lambda: last_cell(whole))
-compare("a million steps with masks", lambda: step_a_million(False), "choosing the actions", lambda: step_a_million(True))
+compare(
+    "evaluate on 10x11",
+    lambda: chomp.evaluate(last_cell, "10x11"),
+    "the function alone",
+    lambda: last_cell(whole),
+)
+compare(
+    "a million steps with masks",
+    lambda: step_a_million(False),
+    "choosing the actions",
+    lambda: step_a_million(True),
+)

@@ -31,10 +31,12 @@ def maskable_ppo(positions: NDArray[np.int64]) -> NDArray[np.int64]:
     cells = np.arange(cols) < positions[:, :, None]
     masks = chomp.legal_bites(positions, cols).reshape(len(positions), -1)
     actions, _ = model.predict(cells.astype(np.int8), action_masks=masks, deterministic=True)
-    return np.stack(np.divmod(actions, cols), axis=1) + 1
+    return np.stack([actions // cols + 1, actions % cols + 1], axis=1)
 
 
-model = MaskablePPO("MlpPolicy", make_vec_env(environment, 16, seed), n_steps=128, batch_size=256, seed=seed)
+model = MaskablePPO(
+    "MlpPolicy", make_vec_env(environment, 16, seed), n_steps=128, batch_size=256, seed=seed
+)
 began = time.process_time()
 model.learn(steps)
 cost = {"seed": seed, "steps": steps, "cpu_seconds": round(time.process_time() - began)}

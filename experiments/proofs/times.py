@@ -35,6 +35,10 @@ for position in ["1000000,999990,5,3,2", "2003,2,1^2000"]:
 for pattern in ["a,7^6,1^b", "a,8^7,1^b"]:
     run("classify", pattern)
 with tempfile.TemporaryDirectory() as folder:
-    for job in [("prove", "k+1, k"), ("prove", "2k+5, 3, 3, 2, 1^(2k)"), ("classify", "a,4,4,4,1^b")]:
+    for job in [
+        ("prove", "k+1, k"),
+        ("prove", "2k+5, 3, 3, 2, 1^(2k)"),
+        ("classify", "a,4,4,4,1^b"),
+    ]:
         subprocess.check_output([chomp, *job, "--lean", f"{folder}/proof.lean"])
         measure(f"lean {job[1]}", "lean", f"{folder}/proof.lean")

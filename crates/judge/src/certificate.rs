@@ -42,23 +42,27 @@ impl Certificate {
 
     /// Also returns the first state at which the strategy breaks the rules.
     fn walk(game: &impl Game, strategy: &Strategy) -> (Self, Option<State>) {
-        let mut wins_to_move = Vec::with_capacity(game.state_count() as usize);
+        // The defences matter only where the strategy moves to, and a good one has few such states.
+        let mut is_reply = vec![false; game.state_count() as usize];
+        for reply in game.states().filter_map(|state| strategy.reply(state)) {
+            is_reply.get_mut(reply.index()).into_iter().for_each(|is| *is = true);
+        }
+        let mut wins_to_move = Vec::with_capacity(is_reply.len());
         // The strategy wins when its opponent is to move here.
-        let mut wins_waiting = Vec::with_capacity(game.state_count() as usize);
+        let mut wins_waiting = is_reply;
         let mut first_illegal = None;
         for state in game.states() {
-            let reply = strategy.reply(state);
-            let (mut answers_all, mut is_child, mut can_move) = (true, false, false);
-            game.each_move(state, |_, child| {
-                answers_all &= wins_to_move[child.index()];
-                is_child |= reply == Some(child);
-                can_move = true;
-            });
-            if !is_child && (can_move || reply.is_some()) {
+            let reply = legal_reply(game, strategy, state);
+            if reply.is_none()
+                && (strategy.reply(state).is_some() || !game.children(state).is_empty())
+            {
                 first_illegal.get_or_insert(state);
             }
-            wins_to_move.push(is_child && reply.is_some_and(|own| wins_waiting[own.index()]));
-            wins_waiting.push(answers_all);
+            wins_to_move.push(reply.is_some_and(|own| wins_waiting[own.index()]));
+            let answers_all = &mut wins_waiting[state.index()];
+            if *answers_all {
+                game.each_move(state, |_, child| *answers_all &= wins_to_move[child.index()]);
+            }
         }
         (Self { wins_to_move }, first_illegal)
     }

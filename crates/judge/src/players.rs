@@ -1,10 +1,10 @@
 //! The two players of Chomp that need no training, on positions of any size.
 
-use chomp_rules::{Bite, Chomp, Coords, Outcome, Player, PlayerError, Position, Strategy};
+use chomp_rules::{
+    Bite, Board, Chomp, Coords, Game, Oracle, Outcome, Player, PlayerError, Position, Strategy,
+};
 use chomp_solver::{Solution, Solver};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-
-use crate::OraclePlayer;
 
 /// Takes the first winning bite in sorted order. When lost, it drags the game out by eating the
 /// last cell.
@@ -30,16 +30,12 @@ pub(crate) fn unable(cause: impl std::error::Error + Send + Sync + 'static) -> P
 
 impl Player<Chomp> for ExactPlayer<'_> {
     fn choose(&self, positions: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
-        let bite = |(position, solution): (&Position, Solution)| {
-            let last_row = position.bounds().rows();
-            match solution.outcome {
-                Outcome::Win => solution
-                    .known_bite
-                    .map(Some)
-                    .ok_or_else(|| unable(NoBiteKnown(position.clone()))),
-                Outcome::Loss if position.cells() == 1 => Ok(None),
-                Outcome::Loss => Ok(Some(Bite::new(last_row, position.row_length(last_row)))),
+        let bite = |(position, solution): (&Position, Solution)| match solution.outcome {
+            Outcome::Win => {
+                solution.known_bite.map(Some).ok_or_else(|| unable(NoBiteKnown(position.clone())))
             }
+            Outcome::Loss if position.cells() == 1 => Ok(None),
+            Outcome::Loss => Ok(Some(last_cell(position))),
         };
         positions.iter().zip(self.solver.solve_all(positions).map_err(unable)?).map(bite).collect()
     }
@@ -50,7 +46,55 @@ impl Player<Chomp> for ExactPlayer<'_> {
     }
 
     fn strategy(&self, game: &Chomp) -> Result<Strategy, PlayerError> {
-        OraclePlayer::new(game.clone(), self.solver.outcomes(game).map_err(unable)?).strategy(game)
+        let truth = self.solver.outcomes(game).map_err(unable)?;
+        let mut replies = vec![None; game.state_count() as usize];
+        // Lost positions are few, so going back from each beats trying every bite of every position.
+        for lost in game.states().filter(|&state| truth.outcome(state) == Outcome::Loss) {
+            let position = game.position(lost);
+            replies[lost.index()] = game.after(lost, last_cell(&position));
+            each_parent(game.board(), &position, &mut |bite, parent| {
+                let parent = game.state(&parent).expect("it fits the board");
+                let known =
+                    replies[parent.index()].and_then(|reply| game.move_between(parent, reply));
+                if known.is_none_or(|known| bite < known) {
+                    replies[parent.index()] = Some(lost);
+                }
+            });
+        }
+        Ok(Strategy::from(replies)
+            .expecting(Some(game.states().map(|state| truth.outcome(state)).collect())))
+    }
+}
+
+fn last_cell(position: &Position) -> Bite {
+    let row = position.bounds().rows();
+    Bite::new(row, position.row_length(row))
+}
+
+/// Calls `visit` with each position of a board that one bite takes to `child`, and that bite.
+fn each_parent(board: Board, child: &Position, visit: &mut impl FnMut(Bite, Position)) {
+    /// Lengthens a row that the bite cut, in every way, and then perhaps the next.
+    fn grow(rows: &mut [u32], row: usize, widest: u32, visit: &mut impl FnMut(&[u32])) {
+        let cut = rows[row];
+        for length in cut + 1..=widest {
+            rows[row] = length;
+            visit(rows);
+            if rows.get(row + 1) == Some(&cut) {
+                grow(rows, row + 1, length, visit);
+            }
+        }
+        rows[row] = cut;
+    }
+    let mut rows: Vec<_> = (1..=board.rows()).map(|row| child.row_length(row)).collect();
+    for row in 0..rows.len() {
+        let widest = row.checked_sub(1).map_or(board.cols(), |above| rows[above]);
+        let bite = Bite::new(row as u32 + 1, rows[row] + 1);
+        grow(&mut rows, row, widest, &mut |rows| {
+            visit(
+                bite,
+                Position::from_rows(rows.iter().copied()).expect("no row outgrows the one above"),
+            );
+        });
     }
 }
 

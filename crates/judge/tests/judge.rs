@@ -296,3 +296,29 @@ fn an_interview_certifies_just_what_a_walk_over_every_position_does() {
     }
     assert!(beaten > 50);
 }
+
+#[test]
+fn the_exact_strategy_and_the_moves_between_states_are_those_of_trying_every_bite() {
+    let solver = Solver::default();
+    for board in ["1x1", "1x6", "6x2", "5x6", "8x10"] {
+        let game = Chomp::new(board.parse().unwrap()).unwrap();
+        let plain = chomp_judge::OraclePlayer::new(game.clone(), solver.outcomes(&game).unwrap());
+        assert_eq!(
+            ExactPlayer::new(&solver).strategy(&game).unwrap(),
+            plain.strategy(&game).unwrap()
+        );
+        for from in game.states().take(461) {
+            let mut moves = vec![None; 462];
+            game.each_move(from, |bite, child| moves[child.index()] = Some(bite));
+            for (to, bite) in (0..).map(chomp_rules::State).zip(&moves) {
+                assert_eq!(game.move_between(from, to), *bite);
+            }
+            for bite in
+                (0..8).flat_map(|row| (0..8).map(move |col| chomp_rules::Bite::new(row, col)))
+            {
+                let left = game.position(from).after(bite).ok().flatten();
+                assert_eq!(game.after(from, bite).map(|state| game.position(state)), left);
+            }
+        }
+    }
+}

@@ -151,7 +151,9 @@ impl RunConfig {
                 Value::String(text) if is_unbracketed_list(key, text) => {
                     return Err(bad_key(
                         key,
-                        format!("write a list in brackets, as [{text}], for `chomp sweep`"),
+                        format!(
+                            "write a list in brackets, as [{text}], for `chomp sweep`; or a number with no commas"
+                        ),
                     ));
                 }
                 Value::String(text) if key == "board" => {

@@ -74,6 +74,7 @@ fn a_fault_is_refused_by_name_in_one_line() {
         ("learning rate .01\nseed = 1", "line 1"),
         ("seed = 1,2,3", "[1,2,3]"),
         ("board = 0x5", "\"0x5\" is not a board"),
+        ("iterations = 10.000", "\"10.000\""),
         ("iterations = 2.5", "`iterations`"),
         ("board = \"8x10", "in `board = \"8x10`"),
         ("seed = 1; iterations = 2", "line 1"),

@@ -46,7 +46,9 @@ class Network:
             one_hot(-heights.diff(), self.rows + 1),
             one_hot(lengths[:, :1] - heights[:, :1] + self.rows - 1, self.rows + self.cols - 1),
         ]
-        hidden = self.layer("body.mlp.input", torch.cat([own.flatten(1) for own in groups], 1).float())
+        hidden = self.layer(
+            "body.mlp.input", torch.cat([own.flatten(1) for own in groups], 1).float()
+        )
         for block in range(sum(name.endswith("first.weight") for name in self.weights)):
             inner = relu(self.layer(f"body.mlp.blocks.{block}.first", hidden))
             hidden = hidden + relu(self.layer(f"body.mlp.blocks.{block}.second", inner))
@@ -56,7 +58,9 @@ class Network:
         parents, bites, children = chomp.children(positions)
         distinct, places = np.unique(children, axis=0, return_inverse=True)
         scores = np.full((len(positions), self.rows, self.cols), -np.inf)
-        scores[parents, bites[:, 0] - 1, bites[:, 1] - 1] = self.logits(distinct).numpy()[places.ravel()]
+        scores[parents, bites[:, 0] - 1, bites[:, 1] - 1] = self.logits(distinct).numpy()[
+            places.ravel()
+        ]
         return scores
 
 

@@ -11,7 +11,11 @@ def test_the_libraries_own_checks_pass(start):
     api_test(chomp.env(board="4x5", start=start, render_mode="ansi"), num_cycles=200)
     seed_test(lambda: chomp.env(board="4x5", start=start))
     for opponent in ["random", "exact", lambda own: chomp.legal_bites(own, 5)]:
-        check_env(gymnasium.make("chomp_lab/Chomp-v0", board="4x5", start=start, opponent=opponent).unwrapped)
+        check_env(
+            gymnasium.make(
+                "chomp_lab/Chomp-v0", board="4x5", start=start, opponent=opponent
+            ).unwrapped
+        )
 
 
 def perfect_actions(positions, board, cols):
@@ -30,7 +34,9 @@ def test_perfect_play_wins_exactly_the_won_starts():
         rewards = {}
         for agent in aec.agent_iter():
             seen, rewards[agent], is_over, _, _ = aec.last()
-            aec.step(None if is_over else perfect_actions([seen["observation"].sum(axis=1)], "3x4", 4)[0])
+            aec.step(
+                None if is_over else perfect_actions([seen["observation"].sum(axis=1)], "3x4", 4)[0]
+            )
         assert (reward, rewards) == (expected, {"player_0": expected, "player_1": -expected})
 
 

@@ -43,7 +43,12 @@ def test_every_answer_is_that_of_brute_force(board):
 def test_positions_may_come_in_any_form():
     array = np.array([[7, 7, 3, 3], [5, 3, 2, 0]])
     forms = [array.astype(kind) for kind in ["u1", ">i4", "f4"]]
-    forms += [np.asfortranarray(array), array[::-1][::-1], [[7, 7, 3, 3], (5, 3, 2)], ["7^2,3^2", "5,3,2"]]
+    forms += [
+        np.asfortranarray(array),
+        array[::-1][::-1],
+        [[7, 7, 3, 3], (5, 3, 2)],
+        ["7^2,3^2", "5,3,2"],
+    ]
     assert all(chomp.is_lost(form).tolist() == [True, True] for form in forms)
     assert chomp.is_lost([]).shape == (0,)
     assert chomp.solve("2003,2,1^2000").ground == "periodicity"

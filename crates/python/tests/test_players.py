@@ -13,10 +13,16 @@ import pytest
 
 @pytest.mark.parametrize(
     ("player", "board", "options"),
-    [("classic", "6x7", {"outside": "3x4", "seed": 5}), ("random@9", "5x3", {}), ("classic", "9x9", {"samples": 99})],
+    [
+        ("classic", "6x7", {"outside": "3x4", "seed": 5}),
+        ("random@9", "5x3", {}),
+        ("classic", "9x9", {"samples": 99}),
+    ],
 )
 def test_evaluate_says_what_the_command_says(command, player, board, options):
-    [expected] = command("eval", player, "--board", board, *(f"--{key}={own}" for key, own in options.items()))
+    [expected] = command(
+        "eval", player, "--board", board, *(f"--{key}={own}" for key, own in options.items())
+    )
     assert chomp.evaluate(player, board, **options) == expected
 
     def function(positions):
@@ -24,7 +30,10 @@ def test_evaluate_says_what_the_command_says(command, player, board, options):
         assert (positions.sum(axis=1) > 1).all()
         return chomp.choose(player, positions, board, seed=options.get("seed", 0))
 
-    assert chomp.evaluate(function, board, **options) == expected | {"player": "function", "simulations": 0}
+    assert chomp.evaluate(function, board, **options) == expected | {
+        "player": "function",
+        "simulations": 0,
+    }
 
 
 def test_the_best_legal_score_is_taken():
@@ -95,9 +104,15 @@ def test_an_export_in_pytorch_bites_as_the_command_does(command, project, tmp_pa
 
 def test_maskable_ppo_learns_through_the_environment(project):
     script = [sys.executable, project / "experiments/ppo/train.py", "1", "12000", "3x3"]
-    assert json.loads(subprocess.check_output(script))["accuracy"] > chomp.evaluate("random", "3x3")["accuracy"] + 0.2
+    assert (
+        json.loads(subprocess.check_output(script))["accuracy"]
+        > chomp.evaluate("random", "3x3")["accuracy"] + 0.2
+    )
 
 
 def test_the_manual_is_true(project):
-    for failed, tried in [doctest.testfile(str(project / "docs/python.md"), module_relative=False), doctest.testmod(chomp)]:
+    for failed, tried in [
+        doctest.testfile(str(project / "docs/python.md"), module_relative=False),
+        doctest.testmod(chomp),
+    ]:
         assert (failed, tried > 0) == (0, True)

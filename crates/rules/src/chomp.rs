@@ -1,3 +1,5 @@
+use std::iter;
+
 use crate::{Bite, Board, Game, Outline, Position, Rank, Ranking, State, features};
 
 /// A position has a move for each cell, so a walk over a long thin board takes quadratic time.
@@ -84,6 +86,24 @@ impl Game for Chomp {
                 visit(bite, Self::state_of(child));
             }
         });
+    }
+
+    fn after(&self, state: State, bite: Bite) -> Option<State> {
+        let (mut left, mut is_there) = (0, false);
+        for (row, length) in (1..).zip(self.ranking.lengths(0, Self::rank(state))) {
+            is_there |= row == bite.row && (1..=length).contains(&bite.col);
+            let kept = if row < bite.row { length } else { length.min(bite.col.saturating_sub(1)) };
+            left += self.ranking.offsets(row as usize - 1)[kept as usize];
+        }
+        (is_there && bite != Bite::POISON).then(|| Self::state_of(Rank(left)))
+    }
+
+    fn move_between(&self, from: State, to: State) -> Option<Bite> {
+        let [before, left] = [from, to].map(|state| self.ranking.lengths(0, Self::rank(state)));
+        let mut rows = (1..).zip(before.zip(left.chain(iter::repeat(0))));
+        let (row, (_, kept)) =
+            (to < from).then(|| rows.find(|(_, (before, left))| before != left))??;
+        Some(Bite::new(row, kept + 1)).filter(|&bite| self.after(from, bite) == Some(to))
     }
 
     /// Every rectangle but 1x1.

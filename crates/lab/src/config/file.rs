@@ -8,7 +8,7 @@ use std::{
 use chomp_rules::{TextError, excerpt, read_text};
 use toml::Table;
 
-use super::typed::{self, has_hexadecimal_board};
+use super::typed::{self, is_misread};
 use crate::ConfigError;
 
 pub(crate) const MOST_MEGABYTES: u64 = 1;
@@ -41,7 +41,7 @@ impl ConfigFile {
         let mut settings =
             self.text.lines().filter_map(|line| without_comment(line).split_once('='));
         if let Ok(table) = self.text.parse()
-            && !settings.any(|(key, value)| has_hexadecimal_board(key, value))
+            && !settings.any(|(key, value)| is_misread(key, value))
         {
             return Ok(table);
         }

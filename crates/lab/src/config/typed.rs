@@ -2,11 +2,27 @@
 
 use toml::Value;
 
-/// Whether TOML would take a board in this value, such as `0x5`, for a number.
-pub(super) fn has_hexadecimal_board(key: &str, text: &str) -> bool {
+/// The keys that take a fraction end in one of these.
+const FRACTIONS: [&str; 9] = [
+    "share",
+    "rate",
+    "weight",
+    "margin",
+    "starts",
+    "exploration",
+    "concentration",
+    "curriculum",
+    "max_seconds",
+];
+
+/// Whether TOML would misread this value: a board of `0x5` as hexadecimal, or a count of `10.000` as ten.
+pub(super) fn is_misread(key: &str, text: &str) -> bool {
     let key = key.trim().to_lowercase();
     let is_board = key.ends_with("board") || key.ends_with("train_within");
-    is_board && text.split(['[', ',']).any(|item| item.trim_start().starts_with("0x"))
+    let is_count = !FRACTIONS.iter().any(|end| key.ends_with(end));
+    let is_misread =
+        |item: &str| is_board && item.starts_with("0x") || is_count && item.ends_with(".000");
+    !text.contains('{') && text.split(['[', ',', ']']).map(str::trim).any(is_misread)
 }
 
 /// TOML, but also `TRUE`, `.5`, a bare `8x10`, and a list of those.
@@ -16,9 +32,11 @@ pub(super) fn value(key: &str, text: &str) -> Value {
         text.parse()
             .or_else(|_| text.to_lowercase().parse())
             .ok()
-            .filter(|_| !has_hexadecimal_board(key, text))
+            .filter(|_| !is_misread(key, text))
     };
-    let decimal = || text.parse().ok().filter(|_| text.contains('.')).map(Value::Float);
+    let decimal = || {
+        text.parse().ok().filter(|_| text.contains('.') && !is_misread(key, text)).map(Value::Float)
+    };
     let list = || {
         let items = text
             .strip_prefix('[')?

@@ -33,26 +33,40 @@ pub(super) fn read(text: &str) -> Result<Vec<Line>, PosetError> {
     add(&stmts, &mut lines).map(|_| lines)
 }
 
-/// The parser wants the word `subgraph` before every inner brace, where DOT does not.
+/// The parser wants the word `subgraph` before every inner brace, where DOT does not. It would also
+/// read `2x3` as two names.
 fn with_subgraphs_named(text: &str) -> Result<String, PosetError> {
-    let (mut named, mut depth, mut is_quoted) = (String::new(), 0_usize, false);
-    for c in text.chars() {
-        is_quoted ^= c == '"' && !named.ends_with('\\');
-        if c == '{' && !is_quoted {
-            let statement = named.rsplit([';', '{', '}', '>', ']']).next().unwrap_or_default();
-            if depth > 0 && !statement.contains("subgraph") {
-                named += " subgraph ";
+    let (mut named, mut depth, mut rest) = (String::new(), 0_usize, text);
+    let mut is_named = true;
+    while let Some(first) = rest.chars().next() {
+        let until = |end: &str| rest[1..].find(end).map_or(rest.len(), |at| 1 + at + end.len());
+        let is_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
+        let length = match first {
+            '"' => {
+                let is_end = |&(at, _): &(usize, _)| at > 0 && !rest[..at].ends_with('\\');
+                rest.match_indices('"').find(is_end).map_or(rest.len(), |(at, _)| at + 1)
             }
-            depth += 1;
+            _ if rest.starts_with("/*") => until("*/"),
+            _ if first == '#' || rest.starts_with("//") => until("\n"),
+            _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        match token {
+            "{" if !is_named => named += " subgraph ",
+            "subgraph" => is_named = true,
+            _ => {}
         }
-        depth -= usize::from(c == '}' && !is_quoted && depth > 0);
-        if depth > DEEPEST {
-            return Err(at(
-                named.lines().count(),
-                format!("it is past the limit of {DEEPEST} levels of braces"),
-            ));
-        }
-        named.push(c);
+        is_named &= token != "{";
+        depth = (depth + usize::from(token == "{")).saturating_sub((token == "}").into());
+        let fault = match first.is_ascii_digit() && token.contains(char::is_alphabetic) {
+            true => Some("a name that begins with a digit needs quotes".to_owned()),
+            false => (depth > DEEPEST)
+                .then(|| format!("it is past the limit of {DEEPEST} levels of braces")),
+        };
+        named += token;
+        fault.map_or(Ok(()), |fault| Err(at(named.lines().count(), fault)))?;
     }
     Ok(named)
 }
@@ -62,6 +76,13 @@ fn add(statements: &[Stmt], lines: &mut Vec<Line>) -> Result<Vec<String>, PosetE
     let mut all = Vec::new();
     for statement in statements {
         let ends = match statement {
+            // Keywords may be in any letter case.
+            Stmt::Node(node)
+                if ["node", "edge", "graph"]
+                    .contains(&node.id.0.to_string().to_lowercase().as_str()) =>
+            {
+                continue;
+            }
             Stmt::Node(node) => vec![vec![name(&node.id)]],
             Stmt::Subgraph(inner) => vec![add(&inner.stmts, lines)?],
             Stmt::Edge(edge) => {

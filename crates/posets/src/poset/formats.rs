@@ -51,6 +51,27 @@ pub(super) struct Content {
     pub passed_over: Vec<usize>,
 }
 
+impl Content {
+    /// Under a header, `NA` is a missing value. What a task depends on may be a list in one cell.
+    fn checked_as_table(self, lists_prerequisites: bool) -> Result<Self, PosetError> {
+        let is_missing = |name: &str| ["NA", "N/A", "NaN", "nan", "NULL", "null"].contains(&name);
+        let is_list = |name: &str| {
+            lists_prerequisites && name.contains([',', ';']) && !name.starts_with(['(', '[', '{'])
+        };
+        let doubtful = self
+            .lines
+            .iter()
+            .find(|line| line.names().any(|name| is_missing(name) || is_list(name)));
+        match doubtful.filter(|_| !self.passed_over.is_empty()) {
+            Some(line) => Err(at(
+                line.number,
+                "a cell may be a name, a missing value or a list; write `a < b` lines",
+            )),
+            None => Ok(self),
+        }
+    }
+}
+
 pub(super) fn read(text: &str, format: Option<PosetFormat>) -> Result<Content, PosetError> {
     let whole = |lines| Content { lines, ..Content::default() };
     match format {
@@ -101,6 +122,7 @@ fn typed(text: &str, format: Option<PosetFormat>) -> Result<Content, PosetError>
         content.passed_over.extend(content.lines.drain(..count).map(|line| line.number));
         content.passed_over.sort_unstable();
         content.is_reversed = is_reversed;
+        return content.checked_as_table(is_reversed);
     }
     Ok(content)
 }
@@ -116,11 +138,12 @@ fn is_adjacency(lines: &[Line]) -> bool {
 
 /// A table that has an index or other columns beside its edges, or any table that `is_certain`.
 fn table(text: &str, is_certain: bool) -> Option<Result<Content, PosetError>> {
-    let separator = b"\t;,".iter().copied().find(|&own| {
-        text.lines().take(MOST_HEADINGS + 1).any(|line| line.contains(char::from(own)))
-    });
+    b",;\t".iter().find_map(|&separator| table_with(separator, text, is_certain))
+}
+
+fn table_with(separator: u8, text: &str, is_certain: bool) -> Option<Result<Content, PosetError>> {
     let mut reader = ReaderBuilder::new();
-    reader.delimiter(separator.unwrap_or(b',')).has_headers(false).flexible(true).trim(Trim::All);
+    reader.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
     let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
     let mut rows = records
         .filter(|record| record.iter().any(|cell| !cell.is_empty()) && !is_comment(&record[0]));
@@ -147,5 +170,9 @@ fn table(text: &str, is_certain: bool) -> Option<Result<Content, PosetError>> {
             names.split_first().ok_or_else(|| at(number(&record), "it names no element"))?;
         Line::above(number(&record), first, rest)
     };
-    Some(rows.map(line).collect::<Result<_, _>>().map(|lines| Content { lines, ..content }))
+    Some(
+        rows.map(line)
+            .collect::<Result<_, _>>()
+            .and_then(|lines| Content { lines, ..content }.checked_as_table(lower > upper)),
+    )
 }

@@ -53,10 +53,17 @@ pub(super) fn columns(cells: &[&str]) -> Option<[usize; 2]> {
     let (sides, all) =
         (named(&[LOWER_WORDS, UPPER_WORDS]), named(&[LOWER_WORDS, UPPER_WORDS, COLUMN_WORDS]));
     let [first, second] = <[_; 2]>::try_from(sides).or(all.try_into()).ok()?;
+    // `a,b` under `element,less_than` says that b is the greater.
     let height = |own: usize| {
-        i8::from(is_among(cells[own], UPPER_WORDS)) - i8::from(is_among(cells[own], LOWER_WORDS))
+        let word = i8::from(is_among(cells[own], UPPER_WORDS))
+            - i8::from(is_among(cells[own], LOWER_WORDS));
+        if is_among(cells[own], "than is of for") { -word } else { word }
     };
-    Some(if height(first) > height(second) { [second, first] } else { [first, second] })
+    // `task,before` may be read either way round.
+    let is_vague =
+        |own: usize, other: usize| is_among(cells[own], "before after") && height(other) == 0;
+    let order = if height(first) > height(second) { [second, first] } else { [first, second] };
+    (!is_vague(first, second) && !is_vague(second, first)).then_some(order)
 }
 
 /// Whether a name says which end of an edge it is.
@@ -99,6 +106,9 @@ fn role(line: &Line, below: &[Line]) -> Option<Role> {
             || (longest == 0) != (usual == 0) && (longest > 0 || own == ["0", "1"])
             || longest > 3 && is_spaced(line) && !below.iter().any(is_spaced)
             || has(EVERYDAY_WORDS)
+            || new.len() == 2
+                && new.iter().all(|word| is_side(word) || is_among(word, COLUMN_WORDS))
+            || new == ["V1", "V2"]
     });
     own.iter().all(|word| !used.contains(word)).then_some(if is_unlike {
         Role::Doubtful

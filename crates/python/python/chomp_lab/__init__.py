@@ -36,9 +36,27 @@ if TYPE_CHECKING:
 
 __version__ = metadata.version("chomp-lab")
 __all__ = [
-    "BatchEnv", "Children", "Classification", "Policy", "Proof", "Solution", "after", "children", "choose",
-    "classify", "configure", "env", "evaluate", "grundy", "is_lost", "legal_bites", "positions", "prove",
-    "serve", "solve", "winning_bites",
+    "BatchEnv",
+    "Children",
+    "Classification",
+    "Policy",
+    "Proof",
+    "Solution",
+    "after",
+    "children",
+    "choose",
+    "classify",
+    "configure",
+    "env",
+    "evaluate",
+    "grundy",
+    "is_lost",
+    "legal_bites",
+    "positions",
+    "prove",
+    "serve",
+    "solve",
+    "winning_bites",
 ]
 
 

@@ -33,7 +33,9 @@ def integers(values: object, name: str) -> Integers:
     array = np.asarray(values)
     if array.dtype.kind not in "iuf":
         raise TypeError(f"{name} must be whole numbers of up to 64 bits, and not {array.dtype}")
-    if array.dtype.kind == "f" and not np.all((np.abs(array) < 2.0**31) & (array == np.trunc(array))):
+    if array.dtype.kind == "f" and not np.all(
+        (np.abs(array) < 2.0**31) & (array == np.trunc(array))
+    ):
         raise ValueError(f"{name} must be whole numbers, and of a board's size")
     return np.require(array, np.int64, ["C", "A"])
 
@@ -41,14 +43,17 @@ def integers(values: object, name: str) -> Integers:
 def one_position(position: Position) -> Integers:
     rows = integers(_native.position(position) if isinstance(position, str) else position, "rows")
     if rows.ndim != 1:
-        raise ValueError(f"a position is a list of row lengths, and this has the shape {rows.shape}")
+        raise ValueError(
+            f"a position is a list of row lengths, and this has the shape {rows.shape}"
+        )
     return rows
 
 
 def batch(positions: Positions) -> Integers:
     """An array as it is, or a list of positions of any heights, padded."""
     if isinstance(positions, str) or (
-        isinstance(positions, list | tuple) and any(isinstance(own, int | float | np.number) for own in positions)
+        isinstance(positions, list | tuple)
+        and any(isinstance(own, int | float | np.number) for own in positions)
     ):
         raise ValueError("a batch of positions is needed: put a single one in a list")
     if isinstance(positions, list | tuple):
@@ -75,7 +80,7 @@ def legal(positions: Integers, cols: int) -> Booleans:
 
 
 def bites_of(actions: Integers, cols: int) -> Integers:
-    return np.stack(np.divmod(actions, cols), axis=1) + 1
+    return np.stack([actions // cols + 1, actions % cols + 1], axis=1)
 
 
 def fitted(position: Position, rows: int, cols: int) -> Integers:

@@ -50,11 +50,16 @@ class BatchEnv:
             drawn[is_over] = self._draw(int(is_over.sum()))
         return drawn
 
-    def reset(self, *, seed: int | np.random.Generator | None = None, start: Position | None = None) -> Integers:
+    def reset(
+        self, *, seed: int | np.random.Generator | None = None, start: Position | None = None
+    ) -> Integers:
         """Begins every game again, this once from `start` if it is given."""
         if seed is not None:
             self._random = np.random.default_rng(seed)
-        first, games = self._start if start is None else self._read_start(start), len(self.positions)
+        first, games = (
+            self._start if start is None else self._read_start(start),
+            len(self.positions),
+        )
         self.positions = self._draw(games) if first is None else np.tile(first, (games, 1))
         return self.positions
 
@@ -70,7 +75,9 @@ class BatchEnv:
         """One game, as text."""
         return _native.draw(self.positions[game].tolist())
 
-    def step(self, actions: ArrayLike, *, restart: bool = True) -> tuple[Integers, NDArray[np.float32], Booleans]:
+    def step(
+        self, actions: ArrayLike, *, restart: bool = True
+    ) -> tuple[Integers, NDArray[np.float32], Booleans]:
         """Gives the positions, the rewards (1, -1, or 0 until the end), and which games ended.
 
         A game that ended has begun again, unless `restart` is false.
@@ -89,7 +96,9 @@ class BatchEnv:
             left[goes_on] = _native.after(left[goes_on], replies)
         has_ended = ~is_legal | (left.sum(axis=1) == 1)
         if restart:
-            left[has_ended] = self._draw(int(has_ended.sum())) if self._start is None else self._start
+            left[has_ended] = (
+                self._draw(int(has_ended.sum())) if self._start is None else self._start
+            )
         self.positions = left
         return left, (2.0 * has_won - has_ended).astype(np.float32), has_ended
 

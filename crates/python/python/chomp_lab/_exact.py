@@ -8,7 +8,17 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import (
-    Booleans, Integers, Position, Positions, batch, checked_count, checked_seed, integers, legal, one_position, whole,
+    Booleans,
+    Integers,
+    Position,
+    Positions,
+    batch,
+    checked_count,
+    checked_seed,
+    integers,
+    legal,
+    one_position,
+    whole,
 )
 
 
@@ -74,7 +84,9 @@ def solve(position: Position) -> Solution:
     )
 
 
-def positions(board: str, *, lost: bool = False, sample: int | None = None, seed: int = 0) -> Integers:
+def positions(
+    board: str, *, lost: bool = False, sample: int | None = None, seed: int = 0
+) -> Integers:
     """A board's positions [n, rows], children before parents.
 
     With `lost`, only the lost ones. With `sample`, so many different ones, drawn evenly.

@@ -11,7 +11,14 @@ import numpy as np
 
 from . import _native
 from ._arrays import (
-    Integers, Positions, batch, bites_of, checked_count, checked_seed, integers, legal,
+    Integers,
+    Positions,
+    batch,
+    bites_of,
+    checked_count,
+    checked_seed,
+    integers,
+    legal,
 )
 from ._exact import legal_bites
 
@@ -68,6 +75,7 @@ def checked(policy: Policy) -> Policy:
 
 def choose(policy: Policy, positions: Positions, board: str, *, seed: int = 0) -> Integers:
     """A policy's bite [n, 2] from each position of a board. At the lone poison it is (1, 1)."""
+    checked(policy)
     (rows, cols), given = _native.board(board), batch(positions)
     if given[:, rows:].any() or given.max(initial=0) > cols:
         raise ValueError(f"the positions do not fit {board}")
@@ -75,12 +83,17 @@ def choose(policy: Policy, positions: Positions, board: str, *, seed: int = 0) -
     bites = np.ones((len(padded), 2), np.int64)
     has_bite = legal_bites(padded, cols).any(axis=(1, 2))
     if has_bite.any():
-        bites[has_bite] = bites_from(checked(policy), padded[has_bite], cols, checked_seed(seed))
+        bites[has_bite] = bites_from(policy, padded[has_bite], cols, checked_seed(seed))
     return bites
 
 
 def evaluate(
-    policy: Policy, board: str = "8x10", *, samples: int | None = None, outside: str | None = None, seed: int = 0
+    policy: Policy,
+    board: str = "8x10",
+    *,
+    samples: int | None = None,
+    outside: str | None = None,
+    seed: int = 0,
 ) -> dict[str, Any]:
     """Scores a policy on every position, and certifies it against every defence.
 
@@ -97,7 +110,9 @@ def evaluate(
         name, function = str(policy), None
     else:
         name, function = str(getattr(policy, "__name__", type(policy).__name__)), ask
-    text = _native.evaluate(name, function, board, checked_count(samples, "samples"), outside, checked_seed(seed))
+    text = _native.evaluate(
+        name, function, board, checked_count(samples, "samples"), outside, checked_seed(seed)
+    )
     scores: dict[str, Any] = json.loads(text)
     return scores
 

@@ -20,10 +20,14 @@ class ChompEnv(gymnasium.Env[Observation, np.int64]):
     `info` has the `action_mask` and the `position`.
     """
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
     def __init__(
-        self, board: str = "8x10", opponent: Policy = "random", start: Position = "full", render_mode: str | None = None
+        self,
+        board: str = "8x10",
+        opponent: Policy = "random",
+        start: Position = "full",
+        render_mode: str | None = None,
     ) -> None:
         self._game = BatchEnv(1, board, start=start, opponent=opponent)
         self._is_over = True
@@ -40,10 +44,15 @@ class ChompEnv(gymnasium.Env[Observation, np.int64]):
     def _view(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self.action_masks().view(np.int8), "position": self._game.positions[0].copy()}
+        info = {
+            "action_mask": self.action_masks().view(np.int8),
+            "position": self._game.positions[0].copy(),
+        }
         return self._game.observations()[0], info
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self._game.reset(seed=self.np_random, start=(options or {}).get("start"))
         self._is_over = False

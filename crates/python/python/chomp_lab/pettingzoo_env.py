@@ -19,9 +19,11 @@ class ChompAEC(AECEnv[str, Observation, int | None]):
     Actions, rewards and `start` are as in `BatchEnv`. `reset` also takes `options={"start": ...}`.
     """
 
-    metadata = {"name": "chomp_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}
+    metadata = {"name": "chomp_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, board: str = "8x10", start: Position = "full", render_mode: str | None = None) -> None:
+    def __init__(
+        self, board: str = "8x10", start: Position = "full", render_mode: str | None = None
+    ) -> None:
         super().__init__()
         self._game = BatchEnv(1, board, start=start)
         rows, cols = self._game.rows, self._game.cols

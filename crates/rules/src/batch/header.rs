@@ -10,6 +10,8 @@ use crate::excerpt;
 /// A column is no row of chocolate if its name has one of these words, or none at all.
 const OTHER_WORDS: &str = "index idx id unnamed label outcome result target is lost loss won win winning known \
     bite bites grundy ground";
+const INDEX_WORDS: &str = "index idx id";
+const POSITION_WORDS: &str = "position positions board shape state partition";
 const ORDINALS: [&str; 3] =
     ["first second third fourth fifth sixth", "top middle bottom", "top bottom"];
 
@@ -31,30 +33,37 @@ impl Chosen {
                 .or_else(number)
                 .ok_or_else(|| format!("no column is named {:?}", excerpt(name)))
         };
-        let is_other = |name: &str| {
-            let mut words = name.split(|c: char| !c.is_alphabetic());
-            name.is_empty()
-                || words
-                    .any(|word| OTHER_WORDS.split(' ').any(|own| own.eq_ignore_ascii_case(word)))
-        };
+        let all = || 0..names.len();
         let columns: Vec<_> = match (asked, find("position")) {
-            ([], Some(position)) => vec![position],
-            ([], None) => (0..names.len()).filter(|&index| !is_other(&names[index])).collect(),
+            ([], Some(position)) => return Ok(Some(Self::Rows(vec![position]))),
+            ([], None) => all()
+                .filter(|&own| !names[own].is_empty() && !has_word(&names[own], OTHER_WORDS))
+                .collect(),
             _ => asked.iter().map(column).collect::<Result<_, _>>()?,
         };
-        let sides = find("rows").zip(find("cols").or(find("columns")));
-        let is_plain = || {
-            is_series(&columns.iter().map(|&index| names[index].to_lowercase()).collect::<Vec<_>>())
+        let is_whole = |&own: &usize| {
+            has_word(&names[own], POSITION_WORDS) && !has_word(&names[own], INDEX_WORDS)
         };
-        Ok(match sides {
+        let wholes: Vec<_> = all().filter(is_whole).collect();
+        let is_series = is_series(&Vec::from_iter(
+            columns
+                .iter()
+                .map(|&own| names.get(own).map_or(String::new(), |name| name.to_lowercase())),
+        ));
+        Ok(match find("rows").zip(find("cols").or(find("columns"))) {
             Some((rows, cols)) if columns == [rows, cols] || columns == [cols, rows] => {
                 Some(Self::Bar([rows, cols]))
             }
-            _ => (!asked.is_empty() || is_plain()).then_some(Self::Rows(columns)),
+            _ if !asked.is_empty()
+                || is_series && wholes.iter().all(|own| columns.contains(own)) =>
+            {
+                Some(Self::Rows(columns))
+            }
+            _ => (wholes.len() == 1 && !is_series).then_some(Self::Rows(wholes)),
         })
     }
 
-    fn columns(&self) -> &[usize] {
+    pub fn columns(&self) -> &[usize] {
         match self {
             Self::Rows(columns) => columns,
             Self::Bar(sides) => sides,
@@ -80,7 +89,12 @@ impl Chosen {
     }
 }
 
-/// Whether names count up: `row 1, row 2`, or `0, 1, 2`, or `a, b`, or `first, second`. One name does.
+fn has_word(name: &str, list: &str) -> bool {
+    let mut words = name.split(|c: char| !c.is_alphabetic());
+    words.any(|word| list.split(' ').any(|own| own.eq_ignore_ascii_case(word)))
+}
+
+/// Whether names count up: `row 1, row 2`, or `0, 1, 2`, or `a, b`, or `first, second`.
 fn is_series(names: &[String]) -> bool {
     let Some(first) = names.first() else { return false };
     let stem = first.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -98,8 +112,7 @@ fn is_series(names: &[String]) -> bool {
         let mut words = words.split(' ');
         names.iter().all(|name| words.next().is_some_and(|word| name.starts_with(word)))
     };
-    names.len() == 1
-        || is_numbered(0)
+    is_numbered(0)
         || is_numbered(1)
         || first.starts_with(|c: char| c.is_ascii_lowercase() && is_lettered(c))
         || ORDINALS.into_iter().any(is_counted)
@@ -190,7 +203,9 @@ impl Header {
         // Names may be set apart by spaces above cells that are not.
         let mut splitter = Splitter::for_line(if is_spaced || is_comment { first } else { line });
         let is_as_wide = names.len() == splitter.cells(first).len();
-        let may_be_prose = is_comment || is_spaced || line.contains(", ") && !is_as_wide;
+        let is_sentence = names.iter().any(|name| name.contains(' ')) || !is_as_wide;
+        let may_be_prose =
+            is_comment || is_spaced || is_sentence && (line.contains(", ") || line.contains("; "));
         let (names, chosen) = match Chosen::new(&names, asked)? {
             Some(chosen) if !asked.is_empty() => {
                 (if may_be_prose && !is_as_wide { Vec::new() } else { names }, chosen)
@@ -201,7 +216,12 @@ impl Header {
                 return Ok(None);
             }
             Some(chosen)
-                if !may_be_prose || chosen.columns().len() > 1 && (is_as_wide || !is_comment) =>
+                if !may_be_prose
+                    || chosen.columns().len() > 1
+                        && (!is_comment
+                            || is_as_wide
+                                && (chosen.columns().len() < names.len()
+                                    || matches!(chosen, Chosen::Bar(_)))) =>
             {
                 (names, chosen)
             }

@@ -26,14 +26,8 @@ pub(super) fn read_array<P, E>(
 ) -> Result<Vec<P>, BatchError<E>> {
     let items: Vec<Value> =
         serde_json::from_str(text).map_err(|error| at_line(error.line())(unreadable(&error)))?;
-    let item = |(number, value): (usize, &Value)| {
-        // A list of one pair would be read as a bar.
-        let is_too_deep = value[0].is_array() && value[0].get(2).is_none();
-        let found = match is_too_deep {
-            true => Err(Cause::Layout("it is a list of lists, and no position".to_owned())),
-            false => position(value, columns, &read),
-        };
-        found.map_err(|cause| BatchError { unit: "item", number, cause })
+    let item = |(number, value)| {
+        position(value, columns, &read).map_err(|cause| BatchError { unit: "item", number, cause })
     };
     (1..).zip(&items).map(item).collect()
 }
@@ -67,6 +61,21 @@ fn position<P, E>(
     columns: &[String],
     read: impl Fn(&str) -> Result<P, E>,
 ) -> Result<P, Cause<E>> {
+    // A list of pairs would be read as a box, and lists under several keys would be run together.
+    let has_lists = match value {
+        Value::Object(record) => {
+            columns.is_empty()
+                && !record.contains_key("position")
+                && !record.contains_key("rows")
+                && record.values().any(Value::is_array)
+        }
+        _ => value[0].is_array() && value[0].get(2).is_none(),
+    };
+    if has_lists {
+        return Err(Cause::Layout(
+            "it holds lists, and is not plainly one position; see --columns".to_owned(),
+        ));
+    }
     let (names, cells): (Vec<_>, Vec<_>) = match value {
         Value::Object(record) => {
             // Keys have no order of their own, and `row10` comes after `row9`.
