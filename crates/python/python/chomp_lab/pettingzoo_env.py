@@ -13,7 +13,7 @@ from ._batch import RENDER_MODES, BatchEnv, checked_mode, rendered
 Observation = dict[str, NDArray[np.int8]]
 
 
-class ChompAEC(AECEnv[str, Observation, int | None]):
+class ChompAEC(AECEnv[str, Any, Any]):
     """`player_0` bites first. Each sees an `observation` [rows, cols] and an `action_mask`.
 
     Actions, rewards and `start` are as in `BatchEnv`. `reset` also takes `options={"start": ...}`.
@@ -24,7 +24,6 @@ class ChompAEC(AECEnv[str, Observation, int | None]):
     def __init__(
         self, board: str = "8x10", start: Position = "full", render_mode: str | None = None
     ) -> None:
-        super().__init__()
         self._game = BatchEnv(1, board, start=start)
         rows, cols = self._game.rows, self._game.cols
         self.render_mode = checked_mode(render_mode)
