@@ -1,6 +1,7 @@
 //! What the `explore` page may ask. It names players by number, so it can reach no other file.
 
 use std::{
+    panic::AssertUnwindSafe,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
@@ -35,9 +36,9 @@ pub struct Exhibit {
     checkpoints: Vec<Stage>,
     #[serde(skip)]
     board: Board,
-    /// A player that is no network.
+    /// A player that is no network. The wrapper keeps the auto traits that are promised.
     #[serde(skip)]
-    kind: Option<Kind>,
+    kind: AssertUnwindSafe<Option<Kind>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -92,7 +93,7 @@ impl Exhibit {
             supervised: entrant.is_supervised(),
             network: trained.is_some(),
             board,
-            kind: trained.is_none().then(|| entrant.kind()),
+            kind: AssertUnwindSafe(trained.is_none().then(|| entrant.kind())),
             checkpoints: stages.into_iter().map(stage).collect(),
         })
     }
@@ -122,7 +123,7 @@ impl Explorer {
         let stage = stages.find(|stage| stage.iteration == iteration);
         let stage = stage.ok_or(LabError::NoSuchCheckpoint { player, iteration })?;
         let Exhibit { name, kind, .. } = &self.exhibits[player];
-        Ok(match kind {
+        Ok(match &kind.0 {
             Some(kind) => (stage, Entrant::of_kind(&self.lab, name, kind.clone())),
             None => (stage, self.lab.entrant(&stage.path, &PlayerOptions::default())?),
         })

@@ -70,7 +70,15 @@ def batch(positions: Positions) -> Integers:
 
 def cells(positions: Integers, cols: int) -> Booleans:
     """[n, rows, cols]: whether each cell is left."""
-    return np.arange(cols) < positions[:, :, None]
+    if cols >= positions.size:
+        return np.arange(cols) < positions[:, :, None]
+    # Copying a row for each length is several times faster than comparing each cell.
+    return np.tri(cols + 1, cols, -1, np.bool_).take(positions, axis=0)
+
+
+def has_no_bite(positions: Integers) -> Booleans:
+    over: Booleans = positions[:, 0] + (positions[:, 1] if positions.shape[1] > 1 else 0) < 2
+    return over
 
 
 def legal(positions: Integers, cols: int) -> Booleans:

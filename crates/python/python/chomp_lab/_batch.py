@@ -4,7 +4,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Booleans, Integers, Position, bites_of, cells, fitted, integers, legal, whole
+from ._arrays import (
+    Booleans,
+    Integers,
+    Position,
+    bites_of,
+    cells,
+    fitted,
+    has_no_bite,
+    integers,
+    legal,
+    whole,
+)
 from ._players import Policy, bites_from, checked
 
 
@@ -46,7 +57,7 @@ class BatchEnv:
         # An edge is a choice of which steps go down, so an even choice gives an even position.
         order = self._random.random((count, self.rows + self.cols)).argpartition(self.rows - 1)
         drawn = (np.sort(order[:, : self.rows]) - np.arange(self.rows))[:, ::-1].astype(np.int64)
-        if (is_over := drawn.sum(axis=1) < 2).any():
+        if (is_over := has_no_bite(drawn)).any():
             drawn[is_over] = self._draw(int(is_over.sum()))
         return drawn
 
@@ -88,13 +99,13 @@ class BatchEnv:
         bites, left = bites_of(chosen, self.cols), self.positions.copy()
         is_legal = (chosen > 0) & (bites[:, 1] <= left[np.arange(len(left)), bites[:, 0] - 1])
         left[is_legal] = _native.after(left[is_legal], bites[is_legal])
-        has_won = is_legal & (left.sum(axis=1) == 1)
+        has_won = is_legal & has_no_bite(left)
         if self._opponent is not None and (goes_on := is_legal & ~has_won).any():
             # A built-in player's bite follows from its seed and the position, so the seed must vary.
             seed = int(self._random.integers(2**63))
             replies = bites_from(self._opponent, left[goes_on], self.cols, seed)
             left[goes_on] = _native.after(left[goes_on], replies)
-        has_ended = ~is_legal | (left.sum(axis=1) == 1)
+        has_ended = ~is_legal | has_no_bite(left)
         if restart:
             left[has_ended] = (
                 self._draw(int(has_ended.sum())) if self._start is None else self._start
