@@ -144,8 +144,9 @@ fn lean_rejects_a_false_claim_and_a_false_table() {
     chomp.write("claim.lean", text);
     chomp.text("prove k+4,k+2,2 --lean table.lean");
     chomp.write("table.lean", chomp.read("table.lean").replacen("[1], 0x0", "[1], 0x1", 1));
-    for file in ["claim.lean", "table.lean"] {
+    // The tables are checked one by one, and the first that fails is left as a case with no proof.
+    for (file, cause) in [("claim.lean", "is false"), ("table.lean", "Missing cases")] {
         let (is_accepted, said) = lean(&chomp, file);
-        assert!(!is_accepted && said.contains("is false"), "{file}: {said}");
+        assert!(!is_accepted && said.contains(cause), "{file}: {said}");
     }
 }
