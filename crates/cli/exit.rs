@@ -44,12 +44,15 @@ pub fn misused(error: &clap::Error) -> ExitCode {
 }
 
 fn status(error: &(dyn Error + 'static)) -> u8 {
-    if interrupt::is_requested() && !matches!(error.downcast_ref(), Some(LabError::Write { .. })) {
+    if matches!(error.downcast_ref(), Some(SolverError::Interrupted))
+        || interrupt::is_requested()
+            && !matches!(error.downcast_ref(), Some(LabError::Write { .. }))
+    {
         return interrupt::STATUS;
     }
     let has_failed = error.is::<Failure>()
         || matches!(error.downcast_ref(), Some(WorkersError::Thread(_)))
-        || matches!(error.downcast_ref(), Some(SolverError::Write(_)))
+        || matches!(error.downcast_ref(), Some(SolverError::Write(_) | SolverError::Unproved(_)))
         || matches!(
             error.downcast_ref(),
             Some(

@@ -2,6 +2,7 @@
 
 use std::{io, net::TcpListener, sync::Arc};
 
+use anyhow::Context;
 use axum::{
     Json, Router,
     extract::{Query, Request, State},
@@ -10,6 +11,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use chomp_rules::Board;
 use chomp_runs::Explorer;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
@@ -24,17 +26,40 @@ struct Shared {
     explorer: Explorer,
     /// Names beside the loopback ones.
     allowed_hosts: Vec<String>,
-    /// One question of each kind at a time, so that a slow search for mistakes blocks no view.
+    /// One question of each kind at a time, so that a slow search blocks no view.
     viewing: Arc<Semaphore>,
     searching: Arc<Semaphore>,
+    proving: Arc<Semaphore>,
 }
 
 #[derive(Deserialize)]
 struct Question {
-    player: usize,
+    /// A player is asked for by its name, or else by its number.
+    name: Option<String>,
+    player: Option<usize>,
     iteration: u32,
+    board: Option<String>,
     #[serde(default)]
     position: String,
+}
+
+#[derive(Deserialize)]
+struct FamilyQuestion {
+    position: String,
+}
+
+impl Question {
+    fn player(&self, explorer: &Explorer) -> anyhow::Result<usize> {
+        match &self.name {
+            Some(name) => Ok(explorer.number(name)?),
+            None => self.player.context("give a `name` or a `player`"),
+        }
+    }
+
+    /// Only a bar, since the name of a poset is the path of a file.
+    fn board(&self) -> anyhow::Result<Option<Board>> {
+        Ok(self.board.as_deref().map(str::parse).transpose()?)
+    }
 }
 
 pub fn serve(
@@ -42,17 +67,24 @@ pub fn serve(
     explorer: Explorer,
     allowed_hosts: Vec<String>,
 ) -> io::Result<()> {
-    let [viewing, searching] = [1, 1].map(|permits| Arc::new(Semaphore::new(permits)));
-    let shared = Arc::new(Shared { explorer, allowed_hosts, viewing, searching });
+    let [viewing, searching, proving] = [1; 3].map(|permits| Arc::new(Semaphore::new(permits)));
+    let shared = Arc::new(Shared { explorer, allowed_hosts, viewing, searching, proving });
     let file = |kind: &'static str, text: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
     };
+    let script = |text| file("text/javascript; charset=utf-8", text);
     let routes = Router::new()
         .route("/", file("text/html; charset=utf-8", include_str!("explore/index.html")))
-        .route("/app.js", file("text/javascript; charset=utf-8", include_str!("explore/app.js")))
+        .route("/app.js", script(include_str!("explore/app.js")))
+        .route("/address.js", script(include_str!("explore/address.js")))
+        .route("/board.js", script(include_str!("explore/board.js")))
+        .route("/server.js", script(include_str!("explore/server.js")))
+        .route("/words.js", script(include_str!("explore/words.js")))
         .route("/style.css", file("text/css; charset=utf-8", include_str!("explore/style.css")))
         .route("/api/players", get(players))
         .route("/api/view", get(view))
+        .route("/api/scene", get(scene))
+        .route("/api/family", get(family))
         .route("/api/mistakes", get(mistakes))
         .layer(middleware::from_fn_with_state(shared.clone(), guard))
         .with_state(shared);
@@ -113,15 +145,39 @@ async fn players(State(shared): State<Arc<Shared>>) -> Response {
 
 async fn view(State(shared): State<Arc<Shared>>, Query(asked): Query<Question>) -> Response {
     answer(shared.viewing.clone(), move || {
-        let view = shared.explorer.view(asked.player, asked.iteration, asked.position.parse()?)?;
+        let player = asked.player(&shared.explorer)?;
+        let view = shared.explorer.view(player, asked.iteration, asked.position.parse()?)?;
         Ok(Json(view).into_response())
+    })
+    .await
+}
+
+async fn scene(State(shared): State<Arc<Shared>>, Query(asked): Query<Question>) -> Response {
+    answer(shared.viewing.clone(), move || {
+        let player = asked.player(&shared.explorer)?;
+        let scene =
+            shared.explorer.scene(player, asked.iteration, asked.board()?, &asked.position)?;
+        Ok(Json(scene).into_response())
+    })
+    .await
+}
+
+async fn family(
+    State(shared): State<Arc<Shared>>,
+    Query(asked): Query<FamilyQuestion>,
+) -> Response {
+    answer(shared.proving.clone(), move || {
+        let family = shared.explorer.family(&asked.position.parse()?)?;
+        Ok(Json(family.map(|family| family.to_string())).into_response())
     })
     .await
 }
 
 async fn mistakes(State(shared): State<Arc<Shared>>, Query(asked): Query<Question>) -> Response {
     answer(shared.searching.clone(), move || {
-        Ok(Json(&*shared.explorer.mistakes(asked.player, asked.iteration)?).into_response())
+        let player = asked.player(&shared.explorer)?;
+        let mistakes = shared.explorer.mistakes_on(player, asked.iteration, asked.board()?)?;
+        Ok(Json(&*mistakes).into_response())
     })
     .await
 }

@@ -17,7 +17,10 @@ use chomp_runs::{AnyBoard, Entrant, Lab, RunConfig};
 use chomp_solver::{Solver, Tablebase};
 
 pub use self::players::{OutsideBox, PLAYER_HELP, Playing};
-use crate::render::progress::note;
+use crate::render::{
+    heartbeat::{Awaited, Excuse},
+    progress::note,
+};
 
 const MOST_BATCH_MEGABYTES: u64 = 256;
 /// What a position, its copies and its answer take, beside the work of solving it.
@@ -67,7 +70,7 @@ impl Positions {
         };
         let read = || -> Result<_> {
             let text = if path.as_os_str() == "-" {
-                read_text(io::stdin().lock(), MOST_BATCH_MEGABYTES)?
+                read_text(Awaited(io::stdin().lock()), MOST_BATCH_MEGABYTES)?
             } else {
                 read_text(File::open(path).map_err(TextError::from)?, MOST_BATCH_MEGABYTES)?
             };
@@ -148,6 +151,7 @@ impl ScoredBoard {
 /// Up to `most` bytes of a line of standard input, or `None` at its end. The rest of a longer
 /// line is left unread, unless it is to be dropped.
 pub fn read_line(most: usize, drops_the_rest: bool) -> io::Result<Option<Vec<u8>>> {
+    let _excuse = Excuse::new();
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     let is_full = input.by_ref().take(most as u64).read_until(b'\n', &mut line)? == most;
     if drops_the_rest && is_full && !line.ends_with(b"\n") {

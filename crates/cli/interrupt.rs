@@ -69,6 +69,11 @@ pub fn exit_if_requested() {
     }
 }
 
+/// Lets one more job run after an interruption, so that what was found can be shown.
+pub fn postpone() {
+    REQUESTED.store(false, SeqCst);
+}
+
 pub fn is_requested() -> bool {
     REQUESTED.load(SeqCst)
 }

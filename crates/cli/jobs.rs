@@ -18,14 +18,14 @@ use crate::{
 const MANY_STEPS: u64 = 20_000_000_000;
 const MANY_BYTES: u64 = 1_000_000_000;
 const SLOW: Duration = Duration::from_secs(2);
+const BETWEEN_UPDATES: Duration = Duration::from_millis(50);
 
 #[derive(Debug)]
 struct Running {
     job: Job,
     began: Instant,
     progress: Option<Progress>,
-    /// The steps done at which to look at the clock again.
-    next_look: u64,
+    next_update: Duration,
     /// The job may have a partial file to remove.
     _hold: Hold,
 }
@@ -43,13 +43,22 @@ impl Running {
     }
 }
 
-#[derive(Debug, Default)]
-pub struct JobMonitor(Mutex<Option<Running>>);
+/// The outermost task. Those inside it are not shown.
+#[derive(Debug)]
+struct Task {
+    name: String,
+    began: Instant,
+    progress: Option<Progress>,
+}
 
-impl JobMonitor {
-    fn running(&self) -> MutexGuard<'_, Option<Running>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+#[derive(Debug, Default)]
+pub struct JobMonitor {
+    job: Mutex<Option<Running>>,
+    task: Mutex<Option<Task>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Monitor for JobMonitor {
@@ -58,28 +67,46 @@ impl Monitor for JobMonitor {
             job: job.clone(),
             began: Instant::now(),
             progress: None,
-            next_look: 0,
+            next_update: SLOW,
             _hold: Hold::new(),
         };
         if job.steps >= MANY_STEPS || job.bytes >= MANY_BYTES {
             running.announce();
+            running.next_update = Duration::ZERO;
         }
-        *self.running() = Some(running);
+        *locked(&self.job) = Some(running);
     }
 
     fn advance(&self, done: u64) -> ControlFlow<()> {
-        const LOOKS: u64 = 10_000;
-        if let Some(running) = self.running().as_mut().filter(|running| done >= running.next_look) {
-            running.next_look = done + running.job.steps / LOOKS + 1;
-            if running.progress.is_some() || running.began.elapsed() >= SLOW {
-                let message = running.job.name.clone();
-                running.announce().update(done, message);
-            }
+        if let Some(running) = locked(&self.job).as_mut()
+            && running.began.elapsed() >= running.next_update
+        {
+            running.next_update = running.began.elapsed() + BETWEEN_UPDATES;
+            let message = running.job.name.clone();
+            running.announce().update(done, message);
         }
         if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn end(&self) {
-        *self.running() = None;
+        *locked(&self.job) = None;
+    }
+
+    fn task(&self, name: &str, done: usize, parts: usize) {
+        let mut current = locked(&self.task);
+        if done == parts {
+            current.take_if(|task| task.name == name);
+            return;
+        }
+        let task = current.get_or_insert_with(|| Task {
+            name: name.to_owned(),
+            began: Instant::now(),
+            progress: None,
+        });
+        if task.name == name && task.began.elapsed() >= SLOW {
+            let progress =
+                task.progress.get_or_insert_with(|| Progress::new(parts as u64, task.began));
+            progress.update(done as u64, format_args!("{name}, {done} of {parts}"));
+        }
     }
 }

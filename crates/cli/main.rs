@@ -55,6 +55,7 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     interrupt::listen()?;
     render::notes::show();
+    render::heartbeat::start()?;
     let mut context = Context { out: Output::new(cli.format), machine: cli.machine };
     cli.command.run(&mut context)?;
     Ok(context.out.flush()?)

@@ -1,4 +1,4 @@
-//! What `prove` and `classify` do with a proof: check it, and write it out.
+//! What `prove` and `classify` do with a proof: write it out.
 
 use std::{
     fs::File,
@@ -7,10 +7,9 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use chomp_proofs::{Certificate, Claim, Flaw, Tables};
-use chomp_solver::Solver;
+use chomp_proofs::{Certificate, Tables};
 
-use crate::{exit::Failure, render::progress::note};
+use crate::render::progress::note;
 
 #[derive(clap::Args)]
 pub struct ProofFiles {
@@ -54,15 +53,7 @@ impl ProofFiles {
         }
     }
 
-    /// Nothing is called proved until the checker agrees.
-    pub fn check_and_write(&self, solver: &Solver, tables: &Tables, claim: Claim) -> Result<()> {
-        solver.budget().check("the tables and their certificate", 2.0 * tables.bytes() as f64)?;
-        let certificate = tables.certificate(claim);
-        if let Some(flaw) = flaw_in(&certificate, solver)? {
-            return Err(
-                Failure(format!("the checker rejects the prover's certificate: {flaw}")).into()
-            );
-        }
+    pub fn write(&self, tables: &Tables, certificate: &Certificate) -> Result<()> {
         if let Some(path) = &self.out {
             chomp_runs::write_whole(path, |file| certificate.write(file))?;
         }
@@ -71,12 +62,4 @@ impl ProofFiles {
         }
         Ok(())
     }
-}
-
-pub fn flaw_in(certificate: &Certificate, solver: &Solver) -> Result<Option<Flaw>> {
-    let parts = certificate.parts();
-    let watch =
-        solver.watch(&format!("checking {parts} tables"), parts as u64, certificate.bytes())?;
-    let checked: Result<()> = certificate.watched_check(|done| Ok(watch.advance(done)?));
-    checked.err().map(anyhow::Error::downcast).transpose()
 }

@@ -1,5 +1,7 @@
 //! Text and JSON out.
 
+pub mod explanations;
+pub mod heartbeat;
 pub mod notes;
 pub mod output;
 pub mod progress;

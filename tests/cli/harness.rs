@@ -105,8 +105,10 @@ impl Sandbox {
     pub fn refuses(&self, line: &str, cause: &str) {
         let Output { status, stdout, stderr } = self.command(line).output().unwrap();
         let message = String::from_utf8(stderr).unwrap();
+        // On a busy machine, anything may take two seconds.
+        let lines = message.lines().filter(|line| !line.starts_with("Still working"));
         assert_eq!(
-            (status.code(), stdout.len(), message.lines().count()),
+            (status.code(), stdout.len(), lines.count()),
             (Some(2), 0, 1),
             "{line}: {message}"
         );

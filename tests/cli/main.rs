@@ -5,6 +5,7 @@ mod any_board;
 mod baselines;
 mod controls;
 mod damaged;
+mod devices;
 mod exploring;
 mod harness;
 mod inputs;

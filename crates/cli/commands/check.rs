@@ -6,7 +6,7 @@ use chomp_rules::read_text;
 use serde_json::json;
 
 use super::Context;
-use crate::{exit::Failure, proof_files::flaw_in};
+use crate::exit::Failure;
 
 const MOST_MEGABYTES: u64 = 2_000;
 /// The bytes, the text twice over as its line ends are mended, and the tables.
@@ -31,7 +31,7 @@ impl Check {
         let certificate =
             read().map_err(|cause| anyhow!("cannot read {:?}: {cause}", self.file))?;
         let (flaw, claim) =
-            (flaw_in(&certificate, &solver)?.map(|flaw| flaw.to_string()), certificate.claim());
+            (solver.flaw_in(&certificate)?.map(|flaw| flaw.to_string()), certificate.claim());
         if out.wants_json {
             out.json(&json!({"valid": flaw.is_none(), "claim": claim.to_string(), "flaw": flaw}))?;
         } else if flaw.is_none() {

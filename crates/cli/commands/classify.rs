@@ -23,7 +23,7 @@ impl Classify {
         self.files.refuse_other_files()?;
         let tables = solver.tables(&Plan::for_pattern(&pattern))?;
         let classification = tables.classify(&pattern);
-        self.files.check_and_write(&solver, &tables, classification.clone().into())?;
+        self.files.write(&tables, &solver.certify(&tables, classification.clone().into())?)?;
         let Classification { period, exceptions, families, .. } = classification;
         if out.wants_json {
             return Ok(out.json(

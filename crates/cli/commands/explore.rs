@@ -4,23 +4,26 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use chomp_learner::Device;
 use chomp_runs::Explorer;
 use serde_json::json;
 
 use super::Context;
-use crate::{explore, input::PLAYER_HELP};
+use crate::{
+    explore,
+    input::{PLAYER_HELP, any_board},
+    render::heartbeat::Excuse,
+};
 
-const LONGEST_SIDE: u32 = 100;
-
-/// Serve a page, on this machine only, that shows players beside the exact solver
+/// Serve a page, on this machine only, to play against a player, and to see why a bite wins
 #[derive(clap::Args)]
 #[command(after_help = "Example: chomp explore runs/quick pretrained")]
 pub struct Explore {
     #[arg(default_value = "pretrained", value_name = "PLAYER", help = PLAYER_HELP)]
     players: Vec<PathBuf>,
-    /// The bar to show [default: a network's own, or 8x10]
+    /// The board to start on: 4x7, 3x3x3, "divisor 720", "nim 1,3,5" or "poset FILE"
+    /// [default: a network's own, or 8x10]
     #[arg(long)]
     board: Option<String>,
     /// The port; with 0, any that is free
@@ -33,13 +36,9 @@ pub struct Explore {
 
 impl Explore {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let board = self.board.map(|text| out.coords.read_board(&text)).transpose()?;
-        ensure!(
-            board.is_none_or(|board| board.rows().max(board.cols()) <= LONGEST_SIDE),
-            "the page draws a board of up to {LONGEST_SIDE} rows and columns"
-        );
-        let explorer =
-            Explorer::on_board(machine.lab(machine.solver(), Device::Cpu)?, &self.players, board)?;
+        let board = self.board.map(|text| any_board(&text, out.coords)).transpose()?;
+        let lab = machine.lab(machine.solver(), Device::Cpu)?;
+        let explorer = Explorer::on_board(lab, &self.players, board.as_ref())?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|cause| {
             anyhow!("cannot listen on port {}: {cause}; try --port 0", self.port)
         })?;
@@ -50,6 +49,7 @@ impl Explore {
             writeln!(out, "Open {url} in a browser. Ctrl-C stops it.")?;
         }
         out.flush()?;
+        let _excuse = Excuse::new();
         Ok(explore::serve(listener, explorer, self.allow_host)?)
     }
 }

@@ -1,13 +1,13 @@
 use std::io::Write;
 
 use anyhow::Result;
-use chomp_solver::Opening;
+use chomp_solver::{Opening, Partial};
 use serde::Serialize;
 
 use super::Context;
 use crate::{
     input::{Table, WholeBoard},
-    render::output::bite_words,
+    render::output::{Output, bite_words},
 };
 
 /// List the winning first bites of every rectangle that fits a board
@@ -35,25 +35,33 @@ struct OpeningJson {
 impl Openings {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let coords = out.coords;
-        let openings = self.table.attach(machine.solver())?.openings(self.board.read(coords)?)?;
-        if out.wants_json {
-            let boards =
-                openings.into_iter().map(|Opening { board, winning_bites, .. }| OpeningJson {
-                    rows: board.rows(),
-                    cols: board.cols(),
-                    winning_bites: coords.sorted_numbers(&winning_bites, board),
-                });
-            return Ok(out.json(&OpeningsJson { boards: boards.collect() })?);
-        }
-        writeln!(out, "board       winning bites")?;
-        for Opening { board, winning_bites, .. } in &openings {
-            let bites = if winning_bites.is_empty() {
-                "none".to_owned()
-            } else {
-                bite_words(winning_bites, coords, *board)
-            };
-            writeln!(out, "{:11} {bites}", coords.write_board(*board))?;
-        }
-        Ok(())
+        let solver = self.table.attach(machine.solver())?;
+        let Partial(asked) = solver.openings_until_interrupted(self.board.read(coords)?)?;
+        let count = asked.len();
+        let openings: Vec<_> = asked.into_iter().flatten().collect();
+        write(out, &openings)?;
+        out.end_answers(openings.len(), count, "rectangles")
     }
+}
+
+fn write(out: &mut Output, openings: &[Opening]) -> Result<()> {
+    let coords = out.coords;
+    if out.wants_json {
+        let boards = openings.iter().map(|Opening { board, winning_bites, .. }| OpeningJson {
+            rows: board.rows(),
+            cols: board.cols(),
+            winning_bites: coords.sorted_numbers(winning_bites, *board),
+        });
+        return Ok(out.json(&OpeningsJson { boards: boards.collect() })?);
+    }
+    writeln!(out, "board       winning bites")?;
+    for Opening { board, winning_bites, .. } in openings {
+        let bites = if winning_bites.is_empty() {
+            "none".to_owned()
+        } else {
+            bite_words(winning_bites, coords, *board)
+        };
+        writeln!(out, "{:11} {bites}", coords.write_board(*board))?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@ mod relative;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chomp_rules::{Board, Side};
 use chomp_runs::AnyBoard;
 
@@ -22,6 +22,9 @@ pub struct Play {
     /// [default: as much of 5x7 as a network fits, or the relative that it was trained on]
     #[arg(long)]
     board: Option<String>,
+    /// Start from this position, such as 7,7,3,3, and not from the whole board
+    #[arg(long, value_name = "POSITION", alias = "from")]
+    position: Option<String>,
     /// Let your opponent bite first
     #[arg(long)]
     second: bool,
@@ -42,9 +45,18 @@ impl Play {
         };
         check_coords(&board, out.coords)?;
         let you = Side::to_move_after(self.second.into());
-        match &board {
-            AnyBoard::Relative(game) => relative::play(out, game, opponent, &solver, you),
-            _ => bar::play(out, board.bar("play")?, opponent, &solver, you),
+        let position = self.position.as_deref();
+        if let AnyBoard::Relative(game) = &board {
+            return relative::play(out, game, position, opponent, &solver, you);
         }
+        let bar = board.bar("play")?;
+        let start = position.map_or(Ok(bar.into()), |text| out.coords.read_position(text))?;
+        let frame = if self.board.is_some() { bar } else { start.bounds() };
+        ensure!(
+            frame.contains(start.bounds()),
+            "{start} does not fit the board {}",
+            board.written(out.coords)
+        );
+        bar::play(out, frame, start, opponent, &solver, you)
     }
 }

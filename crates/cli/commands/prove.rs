@@ -26,7 +26,7 @@ impl Prove {
         let decision = solver.prove(&formula)?;
         let mut replies: Option<Vec<Reply>> = None;
         if let Decision::Proved(tables) = &decision {
-            self.files.check_and_write(&solver, tables, formula.clone().into())?;
+            self.files.write(tables, &tables.certificate(formula.clone().into()))?;
             replies = tables.strategy(&formula).map(|all| all.iter().map(Reply::from).collect());
         } else {
             self.files.note_no_proof();

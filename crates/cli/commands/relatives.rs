@@ -12,7 +12,7 @@ use chomp_posets::{Answer, PosetFile, PosetFormat, Relative, Spelling};
 use chomp_rules::TextError;
 
 use super::Context;
-use crate::{render::output::either, render::progress::note};
+use crate::render::{heartbeat::Awaited, output::either, progress::note};
 
 /// Solve Chomp on a box of any dimension
 #[derive(clap::Args)]
@@ -87,7 +87,7 @@ impl SolvePoset {
             Format::Dot => PosetFormat::Dot,
         });
         let read = || match self.file.as_os_str() == "-" {
-            true => PosetFile::read_as(io::stdin().lock(), format, spelling, solver),
+            true => PosetFile::read_as(Awaited(io::stdin().lock()), format, spelling, solver),
             false => {
                 let file = File::open(&self.file).map_err(TextError::from)?;
                 PosetFile::read_as(file, format.or(PosetFormat::of(&self.file)), spelling, solver)
@@ -113,18 +113,5 @@ fn solve(Context { out, machine }: &mut Context, relative: &Relative) -> Result<
         "{relative}: {outcome} for the player to move{how}{}{value}",
         either(winning_moves)
     )?;
-    Ok(write!(out, "{}\n\n{}", rules(relative), relative.drawing(winning_moves))?)
-}
-
-pub fn rules(relative: &Relative) -> &'static str {
-    match relative {
-        Relative::Box(_) => "A bite takes a cell and all beyond it. Whoever is left with X loses.",
-        Relative::Divisors(_) => {
-            "A bite takes a divisor and its multiples. Whoever is left with X, which is 1, loses."
-        }
-        Relative::Nim(_) => "A bite takes counters from one heap. Whoever cannot move loses.",
-        _ => {
-            "A bite takes an element and all above it. There is no poison: whoever cannot move loses."
-        }
-    }
+    Ok(write!(out, "{}\n\n{}", relative.rules(), relative.drawing(winning_moves))?)
 }

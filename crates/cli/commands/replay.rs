@@ -15,8 +15,9 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Example: chomp replay 7x4 4,2 3,4 6,4 7,3 7,4 --coords puzzle")]
 pub struct Replay {
-    /// The bar at the start, such as 4x7
-    board: String,
+    /// Where the game starts: a bar such as 4x7, or row lengths such as 7,7,3,3
+    #[arg(value_name = "POSITION")]
+    start: String,
     /// The bites of both players, in order
     #[arg(value_name = "BITE")]
     bites: Vec<String>,
@@ -25,13 +26,14 @@ pub struct Replay {
 impl Replay {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let coords = out.coords;
-        let board = coords.read_board(&self.board)?;
+        let start = coords.read_position(&self.start)?;
+        let board = start.bounds();
         let bites = self
             .bites
             .iter()
             .map(|text| coords.read_bite(text, board))
             .collect::<Result<Vec<_>, _>>()?;
-        let replay = match machine.solver().replay(board, &bites) {
+        let replay = match machine.solver().replay_from(start, &bites) {
             Err(ReplayError::Illegal { index }) => {
                 let bite = coords.write_bite(bites[index], board);
                 bail!("move {} is illegal: the cell {bite} has been eaten", index + 1)

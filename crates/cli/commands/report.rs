@@ -2,6 +2,7 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 use chomp_learner::Device;
+use chomp_runs::ReportOptions;
 use serde_json::json;
 
 use super::Context;
@@ -17,12 +18,18 @@ pub struct Report {
     /// The page [default: report.html in the first folder]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Skip the mining of rules, which takes most of the time
+    #[arg(long)]
+    no_rules: bool,
 }
 
 impl Report {
     pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
         let target = self.out.unwrap_or_else(|| self.folders[0].join("report.html"));
-        let paths = machine.lab(machine.solver(), Device::Cpu)?.report(&self.folders, &target)?;
+        let mut options = ReportOptions::default();
+        options.skips_rules = self.no_rules;
+        let lab = machine.lab(machine.solver(), Device::Cpu)?;
+        let paths = lab.report_with(&self.folders, &target, &options)?;
         let paths: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         if out.wants_json {
             return Ok(out.json(&json!({"report": paths[0], "plots": paths[1..]}))?);

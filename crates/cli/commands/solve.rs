@@ -1,27 +1,44 @@
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    iter,
+};
 
 use anyhow::Result;
 use chomp_rules::{Drawing, Position};
-use chomp_solver::{Grundy, Solution};
+use chomp_solver::{Grundy, Partial, Solution, Solver};
+use serde::Serialize;
 
 use super::Context;
 use crate::{
     input::{Positions, Table},
+    interrupt::{self, Hold},
+    render::explanations::{self, ExplanationJson},
     render::output::Output,
     render::solutions::{SolutionJson, grundy_words, how_won},
 };
 
 /// Say who wins a position, with which bites, and on what ground
 #[derive(clap::Args)]
-#[command(after_help = "Example: chomp solve 7,7,3,3 --grundy")]
+#[command(after_help = "Example: chomp solve 7,7,3,3 --grundy --explain")]
 pub struct Solve {
     #[command(flatten)]
     positions: Positions,
     /// Also compute the Grundy value
     #[arg(long)]
     grundy: bool,
+    /// Also give the winning answer to every reply, and name a proved family if there is one
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     table: Table,
+}
+
+#[derive(Serialize)]
+struct AnswerJson<'a> {
+    #[serde(flatten)]
+    solution: SolutionJson<'a>,
+    #[serde(flatten)]
+    explanation: Option<ExplanationJson<'a>>,
 }
 
 impl Solve {
@@ -29,25 +46,59 @@ impl Solve {
         let coords = out.coords;
         let solver = self.table.attach(machine.solver())?;
         let positions = self.positions.read(&solver, |text| coords.read_position(text))?;
-        // First, since it is the likelier to be past a limit.
-        let values = if self.grundy { solver.grundy_values(&positions)? } else { Vec::new() };
-        for (index, (position, solution)) in
-            positions.iter().zip(solver.solve_all(&positions)?).enumerate()
-        {
-            let grundy = values.get(index).copied();
+        if self.explain {
+            positions.iter().try_for_each(Solver::check_explainable)?;
+        }
+        let (asked, mut given) = (positions.len(), 0);
+        for (position, solution, grundy) in answers(&solver, positions, self.grundy)? {
+            let explanation =
+                self.explain.then(|| solver.explain(&position, &solution)).transpose()?;
+            given += 1;
             if out.wants_json {
-                out.json(&SolutionJson::new(position, &solution, grundy, coords))?;
+                out.json(&AnswerJson {
+                    solution: SolutionJson::new(&position, &solution, grundy, coords),
+                    explanation: explanation
+                        .as_ref()
+                        .map(|own| ExplanationJson::new(own, &position, coords)),
+                })?;
                 continue;
             }
-            write_line(out, position, &solution, grundy)?;
+            write_line(out, &position, &solution, grundy)?;
             if !self.positions.is_batch() {
                 let marks =
                     solution.winning_bites.as_deref().unwrap_or(solution.known_bite.as_slice());
-                write!(out, "\n{}", Drawing::new(position, coords).marking(marks))?;
+                write!(out, "\n{}", Drawing::new(&position, coords).marking(marks))?;
             }
+            explanation
+                .iter()
+                .try_for_each(|own| explanations::write(out, own, &position, &solution))?;
         }
-        Ok(())
+        out.end_answers(given, asked, "positions")
     }
+}
+
+/// All the answers or, after an interruption, those that were reached.
+fn answers(
+    solver: &Solver,
+    mut positions: Vec<Position>,
+    wants_grundy: bool,
+) -> Result<impl Iterator<Item = (Position, Solution, Option<Grundy>)>> {
+    let _hold = Hold::new();
+    let mut values = Vec::new();
+    // First, since it is the likelier to be past a limit.
+    if wants_grundy {
+        let Partial(found) = solver.grundy_until_interrupted(&positions)?;
+        let valued = iter::zip(positions, found).filter_map(|(own, value)| Some((own, value?)));
+        (positions, values) = valued.unzip();
+        if interrupt::is_requested() && !positions.is_empty() {
+            interrupt::postpone();
+        }
+    }
+    let Partial(solutions) = solver.solve_until_interrupted(&positions)?;
+    let answers = iter::zip(positions, solutions).enumerate();
+    Ok(answers.filter_map(move |(index, (own, solution))| {
+        Some((own, solution?, values.get(index).copied()))
+    }))
 }
 
 fn write_line(

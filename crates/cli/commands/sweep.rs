@@ -1,13 +1,12 @@
 use std::{
     env,
     io::{self, Write},
-    iter,
     num::NonZeroUsize,
     path::PathBuf,
 };
 
 use anyhow::Result;
-use chomp_runs::{Group, Job, Launcher, Measure, RunResult, Status, SweepConfig, supervision_mark};
+use chomp_runs::{Group, Job, Launcher, RunResult, Status, SummaryTable, SweepConfig};
 use serde::Serialize;
 
 use super::{Context, train::default_folder};
@@ -19,17 +18,6 @@ use crate::{
     render::progress::note,
     starters,
 };
-
-/// The measures in the printed table, and their decimal places. The CSV files have them all.
-const SHOWN: [(&str, usize); 7] = [
-    ("accuracy", 5),
-    ("classic_share", 3),
-    ("hard_accuracy", 5),
-    ("outside_accuracy", 5),
-    ("certified_rectangles", 1),
-    ("visited_share", 3),
-    ("cpu_seconds", 1),
-];
 
 /// Train every run of a config with lists of values, and sum them up. Run it again to go on
 #[derive(clap::Args)]
@@ -124,8 +112,9 @@ impl Sweep {
         if out.wants_json {
             out.json(&SweepJson { sweep: path.display().to_string(), runs, summary })?;
         } else {
-            write_table(out, &summary)?;
+            out.table(SummaryTable::new(&summary).rows())?;
             writeln!(out, "\nEvery measure is in {}", path.join("summary.csv").display())?;
+            writeln!(out, "This table is beside it, in summary.md and summary.tex")?;
         }
         out.flush()?;
         let failure =
@@ -156,33 +145,4 @@ fn write_plan(out: &mut Output, jobs: &[Job], script: Option<String>) -> io::Res
         Some(script) => write!(out, "{script}"),
         None => runs.iter().try_for_each(|name| writeln!(out, "{name}")),
     }
-}
-
-fn write_table(out: &mut Output, groups: &[Group]) -> io::Result<()> {
-    let is_measured = |(name, _): &(&str, usize)| {
-        let mut measures = groups.iter().flat_map(|group| &group.measures);
-        measures.any(|measure| measure.name == *name && measure.mean.is_some())
-    };
-    let shown = || SHOWN.into_iter().filter(is_measured);
-    let row = |group: &Group| {
-        let cell = |(name, places): (&str, usize)| {
-            match group.measures.iter().find(|measure| measure.name == name) {
-                Some(Measure { mean: Some(mean), sd, .. }) => {
-                    let spread = sd.map(|sd| format!(" ± {sd:.places$}")).unwrap_or_default();
-                    // Rounded down, so that only a perfect score looks perfect.
-                    let scale = 10_f64.powi(places as i32);
-                    format!("{:.places$}{spread}", (mean * scale).floor() / scale)
-                }
-                _ => "-".to_owned(),
-            }
-        };
-        let mark = supervision_mark(group.supervised);
-        [format!("{}{mark}", group.name), group.finished.to_string()]
-            .into_iter()
-            .chain(shown().map(cell))
-            .collect()
-    };
-    let header = ["group", "runs"].into_iter().chain(shown().map(|(name, _)| name));
-    let header = header.map(|name| name.replace('_', " ")).collect();
-    out.table(&iter::once(header).chain(groups.iter().map(row)).collect::<Vec<_>>())
 }

@@ -1,10 +1,16 @@
-// The address holds the player, the checkpoint and the position, so the browser's history is the game's.
+// Every control changes the address, and only `refresh` reads it to draw the page.
 
-/** @typedef {[number, number]} Bite */
-/** @typedef {{name: string, rows: number, cols: number, supervised: boolean, checkpoints: {iteration: number}[]}} Player */
-/** @typedef {{position: number[], outcome: string, winning_bites: Bite[], bite: Bite, policy: [Bite, number][]}} View */
-/** @typedef {{count: number, won_positions: number, smallest: number[][]}} Mistakes */
-/** @typedef {{player: number, iteration: number, position: string}} Place */
+import { address, here, mover, other, resolve } from "./address.js";
+import { cellOf, draw, eatenBy, moveFocus, shade, showPolicy, showTruth } from "./board.js";
+import { ask } from "./server.js";
+import * as words from "./words.js";
+
+/** @import {Place} from "./address.js" */
+/** @import {Mistakes, Player, Scene} from "./server.js" */
+
+/** Milliseconds for which a bite is shown before the player answers it. */
+const PAUSE = 600;
+const NEW_GAME = { position: "", turn: "", last: "" };
 
 /**
  * @template {HTMLElement} T
@@ -18,197 +24,255 @@ function element(id, kind) {
   return found;
 }
 
-const playerList = element("player", HTMLSelectElement);
-const stageSlider = element("stage", HTMLInputElement);
-const positionBox = element("position", HTMLInputElement);
-const notice = element("notice", HTMLElement);
+const [playerList, sideList] = ["player", "you"].map((id) => element(id, HTMLSelectElement));
+const [slider, boardBox, positionBox, hintBox] = ["stage", "board", "position", "hints"].map((id) =>
+  element(id, HTMLInputElement),
+);
+const [notice, why, sceneArea, policyBar, exactBar] = ["notice", "why", "scene", "policy", "exact"].map((id) =>
+  element(id, HTMLElement),
+);
+const wayOut = element("way-out", HTMLAnchorElement);
 
 /** @type {Player[]} */
-const players = await (await fetch("api/players")).json();
-/** @type {View | undefined} */
+let players = [];
+/** The scene of the present address: nothing while it is on its way, or if it was refused. @type {Scene | undefined} */
 let shown;
+/** Each ends the questions of an address, or of a cell that was pointed at, once that is left. */
+let visit = new AbortController();
+let pointing = new AbortController();
 /** How many steps the page's own history has behind this one, and how many in all. */
 let depth = Number(history.state ?? 0);
 let deepest = depth;
+/** The checkpoint at which each player was last seen. @type {Map<string, string>} */
+const lastSeen = new Map();
 
 /**
- * @param {Place} place
- * @returns {string}
+ * @param {string} id
+ * @param {string} text
  */
-function address({ player, iteration, position }) {
-  return `?player=${player}&iteration=${iteration}&position=${encodeURIComponent(position).replaceAll("%2C", ",")}`;
-}
-
-/** @returns {Place} */
-function here() {
-  const asked = new URLSearchParams(location.search);
-  const player = Math.max(0, players.indexOf(players[Number(asked.get("player"))]));
-  const { rows, cols, checkpoints } = players[player];
-  const stage = checkpoints.find((stage) => `${stage.iteration}` === asked.get("iteration"));
-  const { iteration } = stage ?? checkpoints[checkpoints.length - 1];
-  return { player, iteration, position: asked.get("position") || `${rows}x${cols}` };
-}
-
-/**
- * @template T
- * @param {string} question
- * @returns {Promise<T | undefined>} Nothing if it failed, or if the page has moved on since.
- */
-async function ask(question) {
-  const asked = address(here());
-  try {
-    const response = await fetch(`api/${question}${asked}`);
-    if (!response.ok) throw new Error(await response.text());
-    const answer = await response.json();
-    return asked === address(here()) ? answer : undefined;
-  } catch (error) {
-    notice.textContent = error instanceof Error ? error.message : `${error}`;
-    return undefined;
-  }
+function say(id, text) {
+  element(id, HTMLElement).textContent = text;
 }
 
 /**
  * @param {Partial<Place>} change
- * @returns {Promise<void>}
+ * @param {boolean} isStep Whether Back undoes it.
+ * @param {string} [remark]
  */
-function go(change) {
+function go(change, isStep, remark) {
   const target = address({ ...here(), ...change });
-  if (change.position === undefined) {
-    history.replaceState(depth, "", target);
-  } else {
+  if (isStep && target !== address(here())) {
     depth += 1;
     deepest = depth;
     history.pushState(depth, "", target);
+  } else {
+    history.replaceState(depth, "", target);
   }
-  return refresh();
+  refresh(remark);
 }
 
-/** @param {Bite} bite */
-function take([row, col]) {
-  if (!shown) return;
-  const left = shown.position.map((length, index) => (index + 1 < row ? length : Math.min(length, col - 1)));
-  if (left[0] === 0) notice.textContent = "That is the poison: whoever eats it loses.";
-  else go({ position: left.filter((length) => length > 0).join(",") });
-}
-
-/**
- * @param {string} id
- * @param {View} view
- * @param {(cell: HTMLButtonElement, name: string) => void} decorate
- */
-function drawBar(id, view, decorate) {
-  const bar = element(id, HTMLElement);
-  const { rows, cols } = players[here().player];
-  const hadFocus = bar.contains(document.activeElement);
-  bar.style.setProperty("--cols", `${cols}`);
-  bar.replaceChildren();
-  for (let row = 0; row <= rows; row++) {
-    for (let col = 0; col <= cols; col++) {
-      if (row === 0 || col === 0) {
-        bar.appendChild(document.createElement("span")).textContent = `${row + col || ""}`;
-        continue;
-      }
-      const cell = bar.appendChild(document.createElement("button"));
-      const name = `${row},${col}`;
-      cell.dataset.bite = name;
-      cell.ariaLabel = `bite ${name}`;
-      cell.disabled = col > (view.position[row - 1] ?? 0);
-      cell.tabIndex = name === "1,1" ? 0 : -1;
-      cell.onclick = () => take([row, col]);
-      if (name === "1,1") Object.assign(cell, { className: "poison", textContent: "☠" });
-      else if (!cell.disabled) decorate(cell, name);
+/** @param {string} [remark] */
+async function refresh(remark = "") {
+  visit.abort();
+  pointing.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const asked = here();
+  shown = undefined;
+  sceneArea.ariaBusy = "true";
+  notice.textContent = "";
+  wayOut.hidden = true;
+  showHistory();
+  try {
+    // The server may have been started again, with other players.
+    players = await ask("players", {}, signal);
+    const [place, player] = resolve(asked, players);
+    showControls(place, player);
+    history.replaceState(depth, "", address(place));
+    const { name, iteration, board, position } = place;
+    /** @type {Scene} */
+    const scene = await ask("scene", { name, iteration, board, position }, signal);
+    if (place.weights && place.weights !== scene.weights) {
+      refuse(`This address is of other weights than ${name} now has at iteration ${iteration}.`, { ...place, weights: "" });
+      return;
     }
+    const spelled = { ...place, weights: scene.weights ?? "", position: position && scene.position };
+    history.replaceState(depth, "", address(spelled));
+    const numbered = `This older address names its player by number. It now opens ${name}, at iteration ${iteration}.`;
+    notice.textContent = asked.player && !asked.name ? numbered : remark;
+    show(spelled, scene, signal);
+  } catch (error) {
+    if (!signal.aborted) refuse(error instanceof Error ? error.message : `${error}`);
   }
-  if (hadFocus) bar.querySelector("button")?.focus();
 }
 
 /**
- * @param {View} view
- * @returns {string}
+ * Shows no scene at all, and says why.
+ * @param {string} cause
+ * @param {Place} [instead]
  */
-function verdict({ outcome, bite, winning_bites: winning }) {
-  if (`${bite}` === "1,1") return "Only the poison is left: the player to move has lost.";
-  if (outcome === "loss") return `Lost for the player to move. The player tries ${bite}.`;
-  if (winning.map(String).includes(`${bite}`)) return `Won for the player to move. The player's ${bite} is right.`;
-  return `Won for the player to move, at ${winning.join(" or ")}. The player's ${bite} is a mistake.`;
+function refuse(cause, instead) {
+  Object.assign(sceneArea, { hidden: true, ariaBusy: "false" });
+  for (const id of ["turn", "verdict", "why", "policy", "exact"]) say(id, "");
+  notice.textContent = cause;
+  wayOut.textContent = instead ? "Open the present ones" : "Start again";
+  Object.assign(wayOut, { hidden: false, href: instead ? address(instead) : "." });
+  if (!players.some(({ name }) => name === here().name)) showPlayers("");
 }
 
-async function refresh() {
-  const { player, iteration, position } = here();
-  const stages = players[player].checkpoints.map((stage) => stage.iteration);
-  playerList.selectedIndex = player;
-  Object.assign(stageSlider, { max: stages.length - 1, disabled: stages.length === 1 });
-  stageSlider.value = `${stages.indexOf(iteration)}`;
-  element("iteration", HTMLElement).textContent = `${iteration}`;
+function showHistory() {
   element("back", HTMLButtonElement).disabled = depth === 0;
   element("forward", HTMLButtonElement).disabled = depth === deepest;
-  positionBox.value = position;
-  notice.textContent = "";
+}
 
-  /** @type {View | undefined} */
-  const view = await ask("view");
-  if (!view) return;
-  shown = view;
-  const policy = new Map(view.policy.map(([bite, share]) => [`${bite}`, share]));
-  drawBar("policy", view, (cell, name) => {
-    const share = policy.get(name) ?? 0;
-    // The root makes small shares visible.
-    cell.style.setProperty("--heat", `${Math.sqrt(share)}`);
-    cell.textContent = `${Math.round(100 * share) || ""}`;
-    cell.ariaLabel += `, ${Math.round(100 * share)} percent`;
-    cell.classList.toggle("hot", share > 0.2);
-    cell.classList.toggle("chosen", name === `${view.bite}`);
-  });
-  drawBar("exact", view, (cell, name) => {
-    if (!view.winning_bites.map(String).includes(name)) return;
-    Object.assign(cell, { className: "winning", textContent: "✓", ariaLabel: `bite ${name}, wins` });
-  });
-  element("verdict", HTMLElement).textContent = verdict(view);
+/** @param {string} chosen */
+function showPlayers(chosen) {
+  const option = (/** @type {Player} */ { name, board, supervised }) =>
+    new Option(`${name}, ${board}${supervised ? " (supervised)" : ""}`, name);
+  playerList.replaceChildren(...players.map(option));
+  playerList.value = chosen;
+  element("stages", HTMLElement).hidden = !players.find(({ name }) => name === chosen)?.network;
+}
+
+/**
+ * @param {Place} place
+ * @param {Player} player
+ */
+function showControls(place, player) {
+  const iterations = player.checkpoints.map(({ iteration }) => `${iteration}`);
+  showPlayers(place.name);
+  Object.assign(slider, { max: iterations.length - 1, disabled: iterations.length === 1 });
+  slider.value = `${iterations.indexOf(place.iteration)}`;
+  say("iteration", place.iteration);
+  Object.assign(boardBox, { value: place.board || player.board, disabled: player.rows === null });
+  positionBox.value = place.position;
+  sideList.value = place.you;
+  hintBox.checked = place.hints !== "off";
+  lastSeen.set(place.name, place.iteration);
+}
+
+/**
+ * @param {Place} place
+ * @param {Scene} scene
+ * @param {AbortSignal} signal
+ */
+function show(place, scene, signal) {
+  const hasPolicy = scene.rows.flat().some((cell) => typeof cell.bite?.share === "number");
+  Object.assign(sceneArea, { hidden: false, ariaBusy: "false", className: hintBox.checked ? "" : "unhinted" });
+  boardBox.value = scene.board;
+  positionBox.value = scene.position;
+  say("turn", words.turn(place, scene));
+  say("verdict", words.verdict(scene));
+  say("rules", scene.rules);
+  say("policy-title", hasPolicy ? "The player's policy" : "The player's choice");
+  say("policy-key", `${hasPolicy ? "The network's percent for each bite. " : ""}Its choice has a ring.`);
+  draw(policyBar, scene, place.last, (button, cell) => hintBox.checked && showPolicy(button, cell, scene));
+  draw(exactBar, scene, place.last, showTruth);
+  shown = scene;
+  point(undefined);
+  if (isPlayersTurn() && scene.bite !== null) setTimeout(() => signal.aborted || take(scene.bite, false), PAUSE);
+}
+
+/** @returns {boolean} */
+function isPlayersTurn() {
+  const place = here();
+  return place.you !== "" && place.you !== mover(place);
+}
+
+/**
+ * Explains a bite or, with none, the position.
+ * @param {string | undefined} name
+ */
+async function point(name) {
+  if (!shown) return;
+  pointing.abort();
+  pointing = new AbortController();
+  const step = cellOf(shown, name)?.bite;
+  const answer = hintBox.checked ? step?.answer : undefined;
+  shade(shown, step ? name : undefined, answer?.bite);
+  let lost = shown.outcome === "loss" && shown.bite !== null ? shown.position : undefined;
+  if (name && step) {
+    why.textContent = words.meal(shown, name, step, eatenBy(shown, name).size);
+    if (hintBox.checked) why.append(` ${words.consequence(step)}`);
+    lost = step.wins ? step.leaves : answer?.leaves;
+  } else {
+    const advice = `Point at a bite to see what it eats${hintBox.checked ? ", and why it wins or loses" : ""}.`;
+    why.textContent = shown.bite === null ? "The game is over. R starts another." : advice;
+  }
+  if (!lost || !shown.is_bar || !hintBox.checked) return;
+  /** @type {string | null} */
+  const family = await ask("family", { position: lost }, pointing.signal).catch(() => null);
+  if (family) why.append(` ${lost} is ${family}.`);
+}
+
+/**
+ * @param {string | null | undefined} name
+ * @param {boolean} isYours The player's answer belongs to the same step of the history as your bite.
+ */
+function take(name, isYours) {
+  const cell = shown && cellOf(shown, name ?? undefined);
+  if (!cell || (isYours && isPlayersTurn())) return;
+  if (cell.poison) notice.textContent = "That is the poison: whoever eats it loses.";
+  const turn = other(mover(here())).replace("first", "");
+  if (cell.bite) go({ position: cell.bite.leaves, last: cell.name, turn }, isYours);
 }
 
 async function nextMistake() {
+  const { name, iteration, board, you } = here();
+  const { signal } = visit;
+  if (sceneArea.ariaBusy === "true") return;
   notice.textContent = "Looking at every position…";
-  /** @type {Mistakes | undefined} */
-  const mistakes = await ask("mistakes");
-  if (!mistakes) return;
-  const { count, won_positions: won, smallest } = mistakes;
-  const next = (smallest.map(String).indexOf(`${shown?.position}`) + 1) % smallest.length;
-  if (count > 0) await go({ position: `${smallest[next]}` });
-  notice.textContent =
-    count > 0 ? `Mistake ${next + 1} of ${count}, the smallest first.` : `No mistake in ${won} won positions.`;
+  try {
+    /** @type {Mistakes} */
+    const mistakes = await ask("mistakes", { name, iteration, board }, signal);
+    const next = mistakes.written.indexOf(shown?.position ?? "") + 1;
+    const index = next % mistakes.written.length;
+    const remark = words.mistake(mistakes, index, next > index);
+    if (mistakes.count === 0) notice.textContent = remark;
+    else go({ position: mistakes.written[index], turn: you.replace("first", ""), last: "" }, true, remark);
+  } catch (error) {
+    if (!signal.aborted) notice.textContent = error instanceof Error ? error.message : `${error}`;
+  }
 }
 
 /** @param {number} index */
 function showStage(index) {
-  const stage = players[here().player].checkpoints[index];
-  if (stage) go({ iteration: stage.iteration });
+  const stage = players[playerList.selectedIndex]?.checkpoints[index];
+  if (!stage) return;
+  slider.value = `${index}`;
+  say("iteration", `${stage.iteration}`);
+  go({ iteration: `${stage.iteration}`, weights: "" }, false);
 }
 
-/** @param {Bite} step */
-function moveFocus([down, right]) {
-  const focused = document.activeElement instanceof HTMLElement ? document.activeElement : undefined;
-  const bar = focused?.closest(".bar") ?? element("policy", HTMLElement);
-  const [row, col] = (focused?.dataset.bite ?? "1,1").split(",").map(Number);
-  const cell = bar.querySelector(`[data-bite="${row + down},${col + right}"]`);
-  if (cell instanceof HTMLElement) cell.focus();
+/** Keeps the position where that has a meaning, and the iteration where the player has it. */
+function changePlayer() {
+  const place = here();
+  const [from, to] = [players.find(({ name }) => name === place.name), players[playerList.selectedIndex]];
+  const has = (/** @type {string | undefined} */ own) => to.checkpoints.some(({ iteration }) => `${iteration}` === own);
+  const iteration = [lastSeen.get(to.name), place.iteration].find(has) ?? "";
+  const isSameGame = !from || from.board === to.board || (from.rows !== null && to.rows !== null);
+  const holdsWhole = Number(from?.rows) <= Number(to.rows) && Number(from?.cols) <= Number(to.cols);
+  const position = place.position || (holdsWhole && !place.board ? (shown?.position ?? "") : "");
+  const game = isSameGame ? { position } : { ...NEW_GAME, board: "" };
+  go({ ...game, player: "", name: to.name, iteration, weights: "" }, !isSameGame);
 }
 
 /** @type {Record<string, () => unknown>} */
 const keys = {
-  ArrowUp: () => moveFocus([-1, 0]),
-  ArrowDown: () => moveFocus([1, 0]),
-  ArrowLeft: () => moveFocus([0, -1]),
-  ArrowRight: () => moveFocus([0, 1]),
-  "[": () => showStage(stageSlider.valueAsNumber - 1),
-  "]": () => showStage(stageSlider.valueAsNumber + 1),
+  ArrowUp: () => moveFocus(policyBar, -1, 0),
+  ArrowDown: () => moveFocus(policyBar, 1, 0),
+  ArrowLeft: () => moveFocus(policyBar, 0, -1),
+  ArrowRight: () => moveFocus(policyBar, 0, 1),
+  "[": () => showStage(slider.valueAsNumber - 1),
+  "]": () => showStage(slider.valueAsNumber + 1),
 };
 /** @type {[string, string, () => unknown][]} */
 const buttons = [
   ["back", "b", () => history.back()],
   ["forward", "f", () => history.forward()],
-  ["follow", "n", () => shown && take(shown.bite)],
+  ["follow", "n", () => take(shown?.bite, true)],
   ["mistake", "m", nextMistake],
-  ["restart", "r", () => go({ position: "" })],
+  ["restart", "r", () => go(NEW_GAME, true)],
 ];
 for (const [id, key, action] of buttons) {
   const button = element(id, HTMLButtonElement);
@@ -216,10 +280,18 @@ for (const [id, key, action] of buttons) {
   keys[key] = () => button.click();
 }
 
+/** A slider or a menu keeps the arrow keys only for someone who came to it by Tab. */
+let hasTabbed = false;
+addEventListener("pointerdown", () => {
+  hasTabbed = false;
+});
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+  hasTabbed ||= event.key === "Tab";
+  const isTyping = event.target === boardBox || event.target === positionBox;
+  const isInControl = event.target === slider || event.target instanceof HTMLSelectElement;
+  const isSteering = hasTabbed && isInControl && event.key.startsWith("Arrow");
   const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-  if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || isTyping || isSteering || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 });
@@ -228,17 +300,37 @@ addEventListener("popstate", () => {
   deepest = Math.max(deepest, depth);
   refresh();
 });
-element("jump", HTMLFormElement).onsubmit = (event) => {
-  event.preventDefault();
-  go({ position: positionBox.value });
-};
-stageSlider.oninput = () => showStage(stageSlider.valueAsNumber);
-playerList.onchange = () => {
-  const { rows, cols } = players[playerList.selectedIndex];
-  const fits = shown && shown.position.length <= rows && shown.position[0] <= cols;
-  go({ player: playerList.selectedIndex, iteration: 0, position: fits ? `${shown?.position}` : "" });
-};
-for (const { name, rows, cols, supervised } of players) {
-  playerList.add(new Option(`${name}, ${rows}x${cols}${supervised ? " (supervised)" : ""}`));
+
+for (const bar of [policyBar, exactBar]) {
+  const cellAt = (/** @type {Event} */ { target }) => (target instanceof Element ? target.closest("button") : null);
+  let isFirstTap = false;
+  bar.onpointerover = (event) => event.pointerType === "touch" || point(cellAt(event)?.dataset.bite);
+  bar.onpointerleave = (event) => event.pointerType === "touch" || point(undefined);
+  bar.addEventListener("focusin", (event) => point(cellAt(event)?.dataset.bite));
+  bar.onpointerdown = (event) => {
+    isFirstTap = event.pointerType === "touch" && !cellAt(event)?.matches(".pointed, .poison");
+  };
+  bar.onclick = (event) => {
+    const name = cellAt(event)?.dataset.bite;
+    if (isFirstTap) point(name);
+    else take(name, true);
+    isFirstTap = false;
+  };
 }
-await refresh();
+/** @type {[string, HTMLInputElement][]} */
+const forms = [
+  ["resize", boardBox],
+  ["jump", positionBox],
+];
+for (const [id, box] of forms) {
+  element(id, HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    box.blur();
+    if (box.value !== shown?.position || box === boardBox) go({ ...NEW_GAME, [box.id]: box.value.trim() }, true);
+  };
+}
+slider.oninput = () => showStage(slider.valueAsNumber);
+playerList.onchange = changePlayer;
+sideList.onchange = () => go({ you: sideList.value }, true);
+hintBox.onchange = () => go({ hints: hintBox.checked ? "" : "off" }, false);
+refresh();

@@ -16,7 +16,7 @@ pub struct Playing {
     /// Let networks search this many simulations a move; with 0, they play alone
     #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(TreeSearch::MOST_SIMULATIONS)))]
     simulations: u32,
-    /// Where networks run: cpu, torch-cpu or cuda:N
+    /// Where networks run: cpu, wgpu, torch-cpu or cuda:N
     #[arg(long, default_value_t)]
     pub device: Device,
     /// The seed of `random` and `classic`, and of any random positions

@@ -3,8 +3,11 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use chomp_rules::{Bite, Board, Coords, Position, Written};
+use chomp_solver::SolverError;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
+
+use super::{heartbeat::Awaited, progress::note};
 
 #[derive(clap::Args)]
 pub struct Format {
@@ -25,7 +28,7 @@ pub struct Format {
 pub struct Output {
     pub wants_json: bool,
     pub coords: Coords,
-    stdout: BufWriter<StdoutLock<'static>>,
+    stdout: BufWriter<Awaited<StdoutLock<'static>>>,
 }
 
 impl Output {
@@ -33,7 +36,7 @@ impl Output {
         Self {
             wants_json: format.json,
             coords: format.coords,
-            stdout: BufWriter::new(io::stdout().lock()),
+            stdout: BufWriter::new(Awaited(io::stdout().lock())),
         }
     }
 
@@ -46,6 +49,18 @@ impl Output {
     pub fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.stdout, value)?;
         writeln!(self.stdout)
+    }
+
+    /// Fails, after the answers, if an interruption left some out.
+    pub fn end_answers(&mut self, given: usize, asked: usize, things: &str) -> anyhow::Result<()> {
+        if given == asked {
+            return Ok(());
+        }
+        self.flush()?;
+        if given > 0 {
+            note(format_args!("Only {given} of the {asked} {things} are answered."));
+        }
+        Err(SolverError::Interrupted.into())
     }
 
     /// Writes rows of cells in aligned columns.

@@ -73,7 +73,10 @@ impl Discovery {
         let strategy = forfeiting(game, strategy);
         let habits = Habits::new(game, &strategy);
         let (mut kept, mut untested) = (Vec::<(Family, Finding)>::new(), 0);
-        for family in mining::families(&habits) {
+        let families = mining::families(&habits);
+        let mut task = solver.task("testing families", families.len());
+        for family in families {
+            task.step();
             let covers = |(wider, finding): &(Family, Finding)| {
                 wider.includes(&family) && finding.status() == FamilyStatus::Confirmed
             };
@@ -85,6 +88,7 @@ impl Discovery {
                 None => untested += 1,
             }
         }
+        drop(task);
         let is_special_case = |(family, finding): &(Family, Finding)| {
             kept.iter().any(|(wider, theirs)| {
                 wider != family && theirs.status() <= finding.status() && wider.includes(family)

@@ -5,6 +5,8 @@ use chomp_learner::{CheckpointError, InvalidSetting, LearnerError};
 use chomp_rules::{BoardTooLarge, PlayerError, TextError};
 use chomp_solver::SolverError;
 
+use crate::BoardError;
+
 /// Why a config was refused.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -178,4 +180,7 @@ pub enum LabError {
     /// A file of answers cannot be used.
     #[error(transparent)]
     Outside(#[from] OutsideError),
+    /// The explorer was asked for a position that it cannot read.
+    #[error(transparent)]
+    Position(BoardError),
 }

@@ -1,22 +1,27 @@
-//! What the `explore` page may ask. It names players by number, so it can reach no other file.
+//! What the `explore` page may ask. It can name only the players that were opened, and no other file.
+
+mod bars;
+mod mistakes;
+mod relatives;
+mod scene;
 
 use std::{
     panic::AssertUnwindSafe,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
-use chomp_rules::{Bite, Board, Game, Outcome, PlayerError, Position, misfit};
+use chomp_posets::PosetGame;
+use chomp_rules::Board;
 use serde::Serialize;
 
+pub use self::{bars::View, mistakes::Mistakes, scene::Scene};
 use crate::{
-    Entrant, Lab, LabError, PlayerOptions, RunConfig,
+    AnyBoard, Entrant, Lab, LabError, PlayerOptions, RunConfig,
     config::PRETRAINED_NAME,
     players::Kind,
     run::{RunFolder, Series},
 };
-
-const MISTAKES_LISTED: usize = 100;
 
 /// Some players, open to questions.
 #[derive(Debug)]
@@ -29,16 +34,25 @@ pub struct Explorer {
 #[derive(Debug, Serialize)]
 pub struct Exhibit {
     name: String,
-    rows: u32,
-    cols: u32,
+    board: String,
+    /// These two are of a bar.
+    rows: Option<u32>,
+    cols: Option<u32>,
     supervised: bool,
     network: bool,
     checkpoints: Vec<Stage>,
     #[serde(skip)]
-    board: Board,
+    table: Table,
     /// A player that is no network. The wrapper keeps the auto traits that are promised.
     #[serde(skip)]
     kind: AssertUnwindSafe<Option<Kind>>,
+}
+
+/// What a player is shown on. A relative is numbered and solved once.
+#[derive(Clone, Debug)]
+enum Table {
+    Bar(Board),
+    Relative(PosetGame),
 }
 
 #[derive(Debug, Serialize)]
@@ -46,57 +60,63 @@ struct Stage {
     iteration: u32,
     #[serde(skip)]
     path: PathBuf,
-    /// Found once, as that means walking the board.
+    /// The last that were found, as that means walking the board.
     #[serde(skip)]
     mistakes: Mutex<Option<Arc<Mistakes>>>,
 }
 
-/// A position as a network and the solver see it.
-#[derive(Debug, Serialize)]
-pub struct View {
-    position: Position,
-    outcome: Outcome,
-    winning_bites: Option<Vec<Bite>>,
-    bite: Bite,
-    /// Each bite and its probability.
-    policy: Vec<(Bite, f32)>,
-}
-
-/// The won positions in which a network gives the win away.
-#[derive(Debug, Serialize)]
-pub struct Mistakes {
-    count: u64,
-    won_positions: u64,
-    smallest: Vec<Position>,
-}
-
 impl Exhibit {
-    fn open(lab: &Lab, name: &Path, board: Option<Board>) -> Result<Self, LabError> {
+    fn open(lab: &Lab, name: &Path, board: Option<&AnyBoard>) -> Result<Self, LabError> {
         let entrant = lab.entrant(name, &PlayerOptions::default())?;
-        let trained = entrant.board().map(|own| own.bar("the explorer")).transpose()?;
-        let board =
-            board.or(trained).map_or_else(|| RunConfig::default().board.bar("the explorer"), Ok)?;
-        if trained.is_some() {
-            entrant.on_chomp()?.choose(&[board.into()])?;
-        }
-        let iteration = entrant.provenance().map_or(0, |provenance| provenance.iteration);
-        let stages = match trained.is_some() && name.is_dir() && name.as_os_str() != PRETRAINED_NAME
-        {
+        let network = entrant.network().is_ok();
+        let board = board.cloned().or(entrant.board()).unwrap_or(RunConfig::default().board);
+        // A player that cannot play its board is refused now.
+        let table = match &board {
+            AnyBoard::Chomp(bar) => {
+                network
+                    .then(|| entrant.on_chomp()?.choose(&[(*bar).into()]).map_err(LabError::from))
+                    .transpose()?;
+                Table::Bar(*bar)
+            }
+            AnyBoard::Relative(relative) => {
+                let game = PosetGame::new(relative, &lab.solver)?;
+                entrant.on_relative(&game)?;
+                Table::Relative(game)
+            }
+        };
+        let stages = match network && name.is_dir() && name.as_os_str() != PRETRAINED_NAME {
             true => RunFolder::open(name)?.list(Series::Checkpoints)?,
-            false => vec![(iteration, name.to_owned())],
+            false => vec![(iteration_of(&entrant), name.to_owned())],
         };
         let stage = |(iteration, path)| Stage { iteration, path, mistakes: Mutex::default() };
+        let bar = board.bar("").ok();
         Ok(Self {
             name: name.display().to_string(),
-            rows: board.rows(),
-            cols: board.cols(),
+            board: board.to_string(),
+            rows: bar.map(Board::rows),
+            cols: bar.map(Board::cols),
             supervised: entrant.is_supervised(),
-            network: trained.is_some(),
-            board,
-            kind: AssertUnwindSafe(trained.is_none().then(|| entrant.kind())),
+            network,
+            table,
+            kind: AssertUnwindSafe((!network).then(|| entrant.kind())),
             checkpoints: stages.into_iter().map(stage).collect(),
         })
     }
+
+    /// Its own board, or the bar that the page has asked for.
+    fn table(&self, asked: Option<Board>) -> Result<Table, LabError> {
+        match (&self.table, asked) {
+            (own, None) => Ok(own.clone()),
+            (&Table::Bar(own), Some(bar)) => bars::drawable(bar, Some(own)).map(Table::Bar),
+            (Table::Relative(_), Some(_)) => {
+                Err(LabError::OnlyChomp { job: "a change of board", board: self.board.clone() })
+            }
+        }
+    }
+}
+
+fn iteration_of(entrant: &Entrant<'_>) -> u32 {
+    entrant.provenance().map_or(0, |provenance| provenance.iteration)
 }
 
 impl Explorer {
@@ -106,7 +126,14 @@ impl Explorer {
     }
 
     /// As [`Explorer::new`], and all on one board if that is given.
-    pub fn on_board(lab: Lab, names: &[PathBuf], board: Option<Board>) -> Result<Self, LabError> {
+    pub fn on_board(
+        lab: Lab,
+        names: &[PathBuf],
+        board: Option<&AnyBoard>,
+    ) -> Result<Self, LabError> {
+        if let Some(&AnyBoard::Chomp(bar)) = board {
+            bars::drawable(bar, None)?;
+        }
         let exhibits =
             names.iter().map(|name| Exhibit::open(&lab, name, board)).collect::<Result<_, _>>()?;
         Ok(Self { lab, exhibits })
@@ -117,63 +144,49 @@ impl Explorer {
         &self.exhibits
     }
 
-    fn stage(&self, player: usize, iteration: u32) -> Result<(&Stage, Entrant<'_>), LabError> {
-        let mut stages =
-            self.exhibits.get(player).into_iter().flat_map(|exhibit| &exhibit.checkpoints);
-        let stage = stages.find(|stage| stage.iteration == iteration);
-        let stage = stage.ok_or(LabError::NoSuchCheckpoint { player, iteration })?;
-        let Exhibit { name, kind, .. } = &self.exhibits[player];
-        Ok(match &kind.0 {
-            Some(kind) => (stage, Entrant::of_kind(&self.lab, name, kind.clone())),
-            None => (stage, self.lab.entrant(&stage.path, &PlayerOptions::default())?),
+    /// The number of the player that was opened under a name.
+    pub fn number(&self, name: &str) -> Result<usize, LabError> {
+        self.exhibits.iter().position(|exhibit| exhibit.name == name).ok_or_else(|| {
+            LabError::Misnamed {
+                name: name.to_owned(),
+                cause: "the server was started without it".to_owned(),
+            }
         })
     }
 
-    /// A checkpoint's view of a position, which must fit its board.
-    pub fn view(
+    /// A position as a checkpoint and the solver see it. With no text, it is the whole board.
+    pub fn scene(
         &self,
         player: usize,
         iteration: u32,
-        position: Position,
-    ) -> Result<View, LabError> {
-        let (entrant, board) = (self.stage(player, iteration)?.1, self.exhibits[player].board);
-        let network =
-            entrant.network().ok().map(|own| own.on_bars(0, &self.lab)).transpose()?.flatten();
-        if network.is_none() && !board.contains(position.bounds()) {
-            return Err(PlayerError::Unable(misfit(board, &position).into()).into());
-        }
-        let bite =
-            entrant.on_chomp()?.choose(std::slice::from_ref(&position))?[0].unwrap_or(Bite::POISON);
-        let policy = network.map_or(Ok(vec![(bite, 1.0)]), |network| network.policy(&position))?;
-        let solution = self.lab.solver.solve(&position)?;
-        Ok(View {
-            position,
-            outcome: solution.outcome,
-            winning_bites: solution.winning_bites,
-            bite,
-            policy,
-        })
+        board: Option<Board>,
+        position: &str,
+    ) -> Result<Scene, LabError> {
+        let entrant = self.stage(player, iteration)?.1;
+        let position = Some(position).filter(|text| !text.trim().is_empty());
+        let scene = match self.exhibits[player].table(board)? {
+            Table::Bar(bar) => self.bar_scene(&entrant, bar, position)?,
+            Table::Relative(game) => self.relative_scene(&entrant, &game, position)?,
+        };
+        Ok(Scene { weights: fingerprint(&entrant), ..scene })
     }
 
-    /// A checkpoint's mistakes.
-    pub fn mistakes(&self, player: usize, iteration: u32) -> Result<Arc<Mistakes>, LabError> {
-        let (stage, entrant) = self.stage(player, iteration)?;
-        let mut known = stage.mistakes.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = &*known {
-            return Ok(known.clone());
-        }
-        let board =
-            self.lab.board_to_score(&self.exhibits[player].board.into()).bar("the explorer")?;
-        let solved = self.lab.solve(&board, 1)?;
-        let strategy = solved.strategy(&entrant)?;
-        let examination = solved.judge().examine(&strategy)?;
-        let accuracy = examination.accuracy_among(|_| true);
-        let smallest = examination.smallest_mistakes(MISTAKES_LISTED).into_iter();
-        let mistakes = Mistakes {
-            count: accuracy.total - accuracy.correct,
-            won_positions: accuracy.total,
-            smallest: smallest.map(|state| solved.game.position(state)).collect(),
+    fn stage(&self, player: usize, iteration: u32) -> Result<(&Stage, Entrant<'_>), LabError> {
+        let missing = || LabError::NoSuchCheckpoint { player, iteration };
+        let Exhibit { name, kind, checkpoints, .. } =
+            self.exhibits.get(player).ok_or_else(missing)?;
+        let stage =
+            checkpoints.iter().find(|stage| stage.iteration == iteration).ok_or_else(missing)?;
+        let entrant = match &kind.0 {
+            Some(kind) => Entrant::of_kind(&self.lab, name, kind.clone()),
+            None => self.lab.entrant(&stage.path, &PlayerOptions::default())?,
         };
-        Ok(known.insert(mistakes.into()).clone())
+        // The file may have been replaced since.
+        if iteration_of(&entrant) == iteration { Ok((stage, entrant)) } else { Err(missing()) }
     }
+}
+
+/// Tells a network from one that was later trained under the same name.
+fn fingerprint(entrant: &Entrant<'_>) -> Option<String> {
+    Some(format!("{:08x}", crc32c::crc32c(&entrant.network().ok()?.checkpoint.to_bytes())))
 }

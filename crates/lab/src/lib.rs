@@ -35,14 +35,17 @@ pub use files::write_whole;
 pub use games::{AnyBoard, BoardError};
 pub use lab::Lab;
 pub use players::{Entrant, PlayerOptions};
+pub use report::ReportOptions;
 pub use run::{CurvePoint, Destination, Run};
 pub use scoring::{FinishedRun, Novelty, Pairing, RunJson, Tournament};
-pub use sweep::{Group, Job, Launcher, Measure, RunResult, Status, Sweep, SweepConfig};
+pub use sweep::{
+    Group, Job, Launcher, Measure, RunResult, Status, SummaryTable, Sweep, SweepConfig,
+};
 pub use training::{Learned, TrainingProgress};
 
 // For the binary, and under no promise.
 #[doc(hidden)]
 pub use {
-    explorer::{Exhibit, Explorer, Mistakes, View},
+    explorer::{Exhibit, Explorer, Mistakes, Scene, View},
     players::supervision_mark,
 };

@@ -6,6 +6,7 @@ mod slurm;
 mod slurm_config;
 mod slurm_queue;
 mod summary;
+mod table;
 
 use std::{
     collections::HashSet,
@@ -22,6 +23,7 @@ use self::expand::Planned;
 pub use self::{
     expand::SweepConfig,
     summary::{Group, Measure, RunResult, Status},
+    table::SummaryTable,
 };
 use crate::{
     Destination, LabError, Run, RunConfig,

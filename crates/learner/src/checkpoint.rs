@@ -167,7 +167,7 @@ impl Checkpoint {
         workers: &Workers,
     ) -> Result<Option<Box<dyn Network>>, CheckpointError> {
         Ok(self.shape(extent)?.map(|shape| {
-            let mut network = shape.build(workers.device(), &mut random::stream(0, 0));
+            let mut network = shape.build(workers.backend(), &mut random::stream(0, 0));
             network.set_weights(&self.weights);
             network
         }))

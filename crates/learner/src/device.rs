@@ -14,6 +14,15 @@ pub enum Device {
     TorchCpu,
     /// `cuda:N`: LibTorch, on a GPU.
     Cuda(u16),
+    /// `wgpu`: the best GPU that Vulkan, Metal or DirectX 12 offers.
+    Wgpu,
+}
+
+/// A device that has been opened.
+#[derive(Clone, Debug)]
+pub(crate) struct Backend {
+    pub device: burn::tensor::Device,
+    pub is_gpu: bool,
 }
 
 /// Why a device cannot be used.
@@ -21,7 +30,7 @@ pub enum Device {
 #[non_exhaustive]
 pub enum DeviceError {
     /// The name is no device's.
-    #[error("there is no device {0:?}: name `cpu`, `torch-cpu` or `cuda:N`")]
+    #[error("there is no device {0:?}: name `cpu`, `wgpu`, `torch-cpu` or `cuda:N`")]
     Unknown(String),
     /// This build has no LibTorch.
     #[error(
@@ -33,14 +42,46 @@ pub enum DeviceError {
         "there is no {0}, as LibTorch sees {1} GPUs: build against a LibTorch that has CUDA, and check the driver with `nvidia-smi`"
     )]
     NoGpu(Device, i64),
+    /// This build has no wgpu.
+    #[error("this build lacks the device wgpu: build with `cargo build --release --features wgpu`")]
+    NoWgpu,
+    /// wgpu can open no adapter.
+    #[error(
+        "wgpu can open no GPU ({0}): check that its Vulkan, Metal or DirectX 12 driver is installed"
+    )]
+    NoAdapter(String),
 }
 
 impl Device {
-    pub(crate) fn open(self) -> Result<burn::tensor::Device, DeviceError> {
-        match self {
-            Self::Cpu => Ok(burn::tensor::Device::flex()),
-            _ => self.open_in_libtorch(),
-        }
+    pub(crate) fn open(self) -> Result<Backend, DeviceError> {
+        let device = match self {
+            Self::Cpu => burn::tensor::Device::flex(),
+            Self::TorchCpu | Self::Cuda(_) => self.open_in_libtorch()?,
+            Self::Wgpu => Self::open_in_wgpu()?,
+        };
+        Ok(Backend { device, is_gpu: matches!(self, Self::Cuda(_) | Self::Wgpu) })
+    }
+
+    #[cfg(not(feature = "wgpu"))]
+    fn open_in_wgpu() -> Result<burn::tensor::Device, DeviceError> {
+        Err(DeviceError::NoWgpu)
+    }
+
+    #[cfg(feature = "wgpu")]
+    fn open_in_wgpu() -> Result<burn::tensor::Device, DeviceError> {
+        // A process can open an adapter only once.
+        static OPENED: std::sync::OnceLock<Result<burn::tensor::Device, DeviceError>> =
+            std::sync::OnceLock::new();
+        let open = || {
+            let opened = burn::tensor::Device::wgpu_options().init_with_setup();
+            let (device, setup) =
+                opened.map_err(|cause| DeviceError::NoAdapter(cause.to_string()))?;
+            // It may have fallen back on a software device.
+            let adapter = setup.adapter.get_info();
+            log::info!("wgpu runs on {}, through {:?}.", adapter.name, adapter.backend);
+            Ok(device)
+        };
+        OPENED.get_or_init(open).clone()
     }
 
     #[cfg(not(feature = "tch"))]
@@ -71,6 +112,7 @@ impl FromStr for Device {
             "cpu" => Ok(Self::Cpu),
             "torch-cpu" => Ok(Self::TorchCpu),
             "cuda" => Ok(Self::Cuda(0)),
+            "wgpu" => Ok(Self::Wgpu),
             other => {
                 let index = other.strip_prefix("cuda:").and_then(|index| index.parse().ok());
                 index.map(Self::Cuda).ok_or_else(|| DeviceError::Unknown(text.to_owned()))
@@ -84,6 +126,7 @@ impl fmt::Display for Device {
         match self {
             Self::Cpu => f.pad("cpu"),
             Self::TorchCpu => f.pad("torch-cpu"),
+            Self::Wgpu => f.pad("wgpu"),
             Self::Cuda(index) => f.pad(&format!("cuda:{index}")),
         }
     }

@@ -100,8 +100,8 @@ mod tests {
             for (has_policy, outputs) in [(false, 1), (true, 16)] {
                 let config = NetworkConfig { body, width: 6, blocks: 2, ..Default::default() };
                 let shape = Shape::new(config, Numbered(&game).dimensions(), has_policy).unwrap();
-                let device = burn::tensor::Device::flex();
-                let network = shape.build(&device, &mut random::stream(1, 0));
+                let backend = crate::Device::Cpu.open().unwrap();
+                let network = shape.build(&backend, &mut random::stream(1, 0));
                 assert_eq!(network.weights().len(), shape.weight_count());
                 let given = network.outputs(Numbered(&game).show(&states), Padding::Full);
                 assert_eq!(given.len(), 4 * outputs);

@@ -29,7 +29,7 @@ pub(crate) struct SavedTrainer {
 
 impl<'a> Trainer<'a> {
     pub fn new(shape: Shape, seed: u64, config: &TrainingConfig, workers: &'a Workers) -> Self {
-        let network = shape.build(workers.device(), &mut crate::random::stream(seed, 0));
+        let network = shape.build(workers.backend(), &mut crate::random::stream(seed, 0));
         let config = config.clone();
         Self { network, shape, config, workers, steps_taken: 0, steps_in_all: None, progress: 0.0 }
     }

@@ -2,7 +2,7 @@ use std::{num::NonZeroUsize, sync::Mutex};
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use crate::{Device, DeviceError};
+use crate::{Device, DeviceError, device::Backend};
 
 /// Why workers could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +23,7 @@ pub enum WorkersError {
 #[derive(Debug)]
 pub struct Workers {
     pools: Vec<ThreadPool>,
-    device: burn::tensor::Device,
+    backend: Backend,
 }
 
 impl Workers {
@@ -32,7 +32,7 @@ impl Workers {
         let pools = (0..threads.get()).map(|_| ThreadPoolBuilder::new().num_threads(1).build());
         let refused = |cause: ThreadPoolBuildError| WorkersError::Thread(cause.to_string());
         Ok(Self {
-            device: device.open()?,
+            backend: device.open()?,
             pools: pools.collect::<Result<_, _>>().map_err(refused)?,
         })
     }
@@ -41,8 +41,8 @@ impl Workers {
         self.pools.len()
     }
 
-    pub(crate) fn device(&self) -> &burn::tensor::Device {
-        &self.device
+    pub(crate) fn backend(&self) -> &Backend {
+        &self.backend
     }
 
     /// The result of `work` on each job, in the jobs' order.

@@ -3,7 +3,7 @@
 //! A zero-suppressed decision diagram asks of each element in turn whether it is still there. A
 //! position's number is its place among the paths, so every move leads to a lower number.
 
-use chomp_solver::{Solver, SolverError};
+use chomp_solver::{Solver, SolverError, Task};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -16,6 +16,8 @@ const MOST_POSITIONS: f64 = u32::MAX as f64;
 const WORDS_FOR_AN_ESTIMATE: usize = 2_000_000;
 /// The words that a node takes while the diagram is built, beside its set.
 const WORDS_A_NODE: usize = 16;
+const NODES_A_LOOK: usize = 1 << 12;
+const GIGABYTE: usize = 1_000_000_000;
 /// The node at which every path ends.
 const END: u32 = 0;
 
@@ -51,6 +53,7 @@ impl Diagram {
             order,
             solver,
             job,
+            task: solver.task(format!("{job}: numbering its positions"), order.len()),
             nodes: vec![end],
             paths: vec![1.0],
             most_paths: 1.0,
@@ -146,6 +149,7 @@ struct Builder<'a> {
     order: &'a Order,
     solver: &'a Solver,
     job: &'a str,
+    task: Task<'a>,
     nodes: Vec<Node>,
     /// The paths from each node.
     paths: Vec<f64>,
@@ -167,6 +171,9 @@ impl Builder<'_> {
         let mut with = self.known[&undecided];
         for element in unknown.into_iter().rev() {
             undecided.insert(element);
+            if depth == 0 {
+                self.task.step();
+            }
             self.check(depth)?;
             let without = self.node(self.order.after(&undecided, element), depth + 1)?;
             let [skipped, kept] = [without, with].map(|node| self.paths[node as usize]);
@@ -186,6 +193,15 @@ impl Builder<'_> {
         if is_estimated && self.most_paths > MOST_POSITIONS {
             check_positions(self.solver, self.job, self.most_paths)?;
         }
-        self.solver.budget().check(self.job, (words * size_of::<u64>()) as f64)
+        let bytes = words * size_of::<u64>();
+        // Its size is not known beforehand.
+        if self.nodes.len().is_multiple_of(NODES_A_LOOK) && bytes >= GIGABYTE {
+            log::info!(
+                "{}: numbering its positions has passed {} GB of memory",
+                self.job,
+                1 << (bytes / GIGABYTE).ilog2()
+            );
+        }
+        self.solver.budget().check(self.job, bytes as f64)
     }
 }

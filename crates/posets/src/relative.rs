@@ -116,6 +116,20 @@ impl Relative {
         }
     }
 
+    /// How it is played, and who loses.
+    pub fn rules(&self) -> &'static str {
+        match self {
+            Self::Box(_) => "A bite takes a cell and all beyond it. Whoever is left with X loses.",
+            Self::Divisors(_) => {
+                "A bite takes a divisor and its multiples. Whoever is left with X, which is 1, loses."
+            }
+            Self::Nim(_) => "A bite takes counters from one heap. Whoever cannot move loses.",
+            Self::Poset(_) => {
+                "A bite takes an element and all above it. There is no poison: whoever cannot move loses."
+            }
+        }
+    }
+
     pub(crate) fn job(&self) -> String {
         format!("solving {self}")
     }

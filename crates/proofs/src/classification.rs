@@ -66,6 +66,15 @@ pub(crate) fn progressions(table: &Table, least_y: u32) -> Vec<Progression> {
 }
 
 impl Tables {
+    /// The family that a position is in, if it is lost and no exception, and its value of `k`.
+    pub fn family_of(&self, position: &Position) -> Option<(Formula, u32)> {
+        let Split { part, x, y } = self.class.split(position);
+        let (part, table) = (part.as_ref(), self.endless(part.as_ref()));
+        let mut progressions = progressions(table, self.class.shortest(part).1).into_iter();
+        let own = progressions.find(|own| own.has(y) && table.at(y) == x)?;
+        Some((formula(self.class, part, own), (y - own.y) / own.step))
+    }
+
     /// Lists the lost positions of a pattern.
     pub fn classify(&self, pattern: &Pattern) -> Classification {
         let smallest = pattern.smallest().expect("it was checked when it was read");

@@ -71,6 +71,11 @@ impl Plan {
         Self::new(pattern.class(), pattern.class().split(&smallest).part, FARTHEST)
     }
 
+    /// The plans for the families that a position may be in: one for each two chains that may grow.
+    pub fn around(position: &Position) -> [Self; 3] {
+        Class::ALL.map(|class| Self::new(class, class.split(position).part, FARTHEST))
+    }
+
     /// The cheapest plan that solves a position. It goes no further than the position's chains.
     pub fn for_position(position: &Position) -> Self {
         let plans = Class::ALL.map(|class| {

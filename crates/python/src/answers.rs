@@ -4,7 +4,7 @@ use chomp_proofs::{Formula, Pattern, Plan};
 use chomp_rules::{
     Bite, Board, Chomp, Coords, Drawing, Game, Oracle, Outcome, Position, Rank, Ranking,
 };
-use chomp_solver::{Decision, Selection};
+use chomp_solver::Selection;
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -206,9 +206,6 @@ pub fn prove(py: Python<'_>, formula: &str) -> PyResult<String> {
     let formula: Formula = formula.parse().map_err(Failure::from)?;
     job::run(py, move |solver, _| {
         let decision = solver.prove(&formula)?;
-        if let Decision::Proved(tables) = &decision {
-            tables.certificate(formula.into()).check()?;
-        }
         let (status, counterexample) = (decision.status(), decision.counterexample());
         Ok(json!({"status": status, "counterexample": counterexample, "reason": decision.to_string()}).to_string())
     })
@@ -220,7 +217,7 @@ pub fn classify(py: Python<'_>, pattern: &str) -> PyResult<String> {
     job::run(py, move |solver, _| {
         let tables = solver.tables(&Plan::for_pattern(&pattern))?;
         let found = tables.classify(&pattern);
-        tables.certificate(found.clone().into()).check()?;
+        solver.certify(&tables, found.clone().into())?;
         Ok(json!({"period": found.period, "exceptions": found.exceptions, "families": found.families}).to_string())
     })
 }

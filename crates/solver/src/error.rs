@@ -1,7 +1,7 @@
 use std::{io, path::PathBuf};
 
 use bytesize::ByteSize;
-use chomp_proofs::ClassTooLarge;
+use chomp_proofs::{ClassTooLarge, Flaw};
 
 /// Why the solver gave no answer.
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +42,28 @@ pub enum SolverError {
     /// The [`Monitor`](crate::Monitor) stopped the job.
     #[error("interrupted")]
     Interrupted,
+    /// The checker rejects what the prover made, which is a fault of this program.
+    #[error("the checker rejects the prover's certificate: {0}")]
+    Unproved(Flaw),
+}
+
+/// The answers of a job that may have been interrupted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Partial<T>(pub Vec<Option<T>>);
+
+impl<T> Partial<T> {
+    /// Every answer, unless some were not reached.
+    pub fn whole(self) -> Result<Vec<T>, SolverError> {
+        self.0.into_iter().collect::<Option<_>>().ok_or(SolverError::Interrupted)
+    }
+}
+
+/// Whether a job ran to its end. If it was interrupted, its caller gives the answers that it has.
+pub(crate) fn ran_to_end(result: Result<(), SolverError>) -> Result<bool, SolverError> {
+    match result {
+        Err(SolverError::Interrupted) => Ok(false),
+        other => other.map(|()| true),
+    }
 }
 
 impl SolverError {

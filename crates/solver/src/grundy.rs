@@ -9,8 +9,9 @@ use chomp_rules::{Position, Ranking};
 use serde::Serialize;
 
 use crate::{
-    Solver, SolverError,
+    Partial, Solver, SolverError,
     bit_set::BitSet,
+    error::ran_to_end,
     groups::{Groups, largest_first},
     solver::laid_flat,
     theorems,
@@ -29,26 +30,40 @@ impl fmt::Display for Grundy {
 impl Solver {
     /// The Grundy values of some positions, in their order.
     pub fn grundy_values(&self, positions: &[Position]) -> Result<Vec<Grundy>, SolverError> {
+        self.grundy_until_interrupted(positions)?.whole()
+    }
+
+    /// The same, but if the monitor stops it, it gives the values that it has.
+    pub fn grundy_until_interrupted(
+        &self,
+        positions: &[Position],
+    ) -> Result<Partial<Grundy>, SolverError> {
         let flat: Vec<_> = positions.iter().map(laid_flat).collect();
         let mut values: Vec<_> = flat.iter().map(theorems::grundy).collect();
         let mut groups = Groups::default();
         for index in largest_first(&flat).into_iter().filter(|&index| values[index].is_none()) {
             groups.add_for_sieve(self, index, &flat[index], bytes)?;
         }
-        for group in groups.0 {
+        let mut task =
+            self.task("finding the Grundy values of groups of positions", groups.0.len());
+        for group in groups.0.into_iter().rev() {
+            task.step();
             let ranking = self.ranking(&group.outline)?;
             let rank =
                 |index: usize| ranking.rank(&flat[index]).expect("the outline holds its positions");
             let mut asked: Vec<_> =
                 group.members.iter().map(|&index| (rank(index), index)).collect();
-            self.peel(&ranking, 0, |value, valued| {
+            let peeled = self.peel(&ranking, 0, |value, valued| {
                 for (_, index) in asked.extract_if(.., |(rank, _)| valued.contains(rank.0)) {
                     values[index] = Some(value);
                 }
                 asked.is_empty()
-            })?;
+            });
+            if !ran_to_end(peeled)? {
+                break;
+            }
         }
-        Ok(values.into_iter().map(|value| value.expect("every position had a means")).collect())
+        Ok(Partial(values))
     }
 
     /// The value of every shape of a ranking, by its rank.

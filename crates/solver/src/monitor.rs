@@ -25,6 +25,38 @@ pub trait Monitor: Debug + Send + Sync {
 
     /// It is over, one way or another, and has cleaned up.
     fn end(&self);
+
+    /// So many parts of a longer task are done, such as the runs of a report. A task holds jobs
+    /// and other tasks. However it ends, it is last reported with all of its parts.
+    fn task(&self, _name: &str, _done: usize, _parts: usize) {}
+}
+
+/// A longer task's line to its monitor. The task ends when this is dropped.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Task<'a> {
+    monitor: Option<&'a dyn Monitor>,
+    name: String,
+    parts: usize,
+    begun: usize,
+}
+
+impl<'a> Task<'a> {
+    pub(crate) fn new(monitor: Option<&'a dyn Monitor>, name: String, parts: usize) -> Self {
+        Self { monitor, name, parts, begun: 0 }
+    }
+
+    /// Begins the next part.
+    pub fn step(&mut self) {
+        self.monitor.inspect(|monitor| monitor.task(&self.name, self.begun, self.parts));
+        self.begun += 1;
+    }
+}
+
+impl Drop for Task<'_> {
+    fn drop(&mut self) {
+        self.monitor.inspect(|monitor| monitor.task(&self.name, self.parts, self.parts));
+    }
 }
 
 /// A running job's line to its monitor. The job ends when this is dropped.

@@ -1,6 +1,8 @@
 use chomp_rules::{Bite, Board, Outcome, Position, Rank, Ranking};
 
-use crate::{Solver, SolverError, solver::laid_flat, three_rows::ThreeRows};
+use crate::{
+    Partial, Solver, SolverError, error::ran_to_end, solver::laid_flat, three_rows::ThreeRows,
+};
 
 /// The winning first bites of a full bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,23 +17,37 @@ pub struct Opening {
 impl Solver {
     /// The openings of every rectangle that fits `board`, in the order of [`Board::rectangles`].
     pub fn openings(&self, board: Board) -> Result<Vec<Opening>, SolverError> {
+        self.openings_until_interrupted(board)?.whole()
+    }
+
+    /// The same, but if the monitor stops it, it gives those of the narrower rectangles.
+    pub fn openings_until_interrupted(
+        &self,
+        board: Board,
+    ) -> Result<Partial<Opening>, SolverError> {
         let whole = laid_flat(&board.into());
         let beside = board.cells().saturating_mul(BYTES_AN_OPENING);
         let mut lost = Vec::new();
+        // Both means go from narrow shapes to wide ones, and are done with all narrower than this.
+        let mut width = 0;
         // The recurrence is faster than looking up every bite of three long rows.
-        if let Some(table) = self.table_for(&whole).filter(|_| !ThreeRows::applies_to(&whole)) {
+        let job = if let Some(table) =
+            self.table_for(&whole).filter(|_| !ThreeRows::applies_to(&whole))
+        {
             self.job(&whole, 0, beside)?;
             let ranking = self.ranking(&whole)?;
             let candidates = once_bitten(&ranking).filter_map(|rank| ranking.position(rank));
             lost.extend(
                 candidates.filter(|position| table.outcome(position) == Some(Outcome::Loss)),
             );
+            Ok(())
         } else if ThreeRows::applies_to(&whole) {
             self.recur(&whole, beside, |[first, second, third]| {
                 if first == second || second == third || third == 0 {
                     lost.extend(Position::from_rows([first, second, third]));
                 }
-            })?;
+                width = width.max(ThreeRows::band_of(second));
+            })
         } else {
             let mut sieved = whole.bounds();
             let side = sieved.cols();
@@ -46,9 +62,14 @@ impl Solver {
                 lost.extend(
                     stretch.lost_among(&mut candidates).filter_map(|rank| ranking.position(rank)),
                 );
-            })?;
-        }
-        Ok(openings_leaving(board, lost))
+                width = ranking.position(stretch.end()).map_or(side, |next| next.bounds().cols());
+            })
+        };
+        let is_whole = ran_to_end(job)?;
+        let is_known =
+            |Opening { board, .. }: &Opening| is_whole || board.rows().max(board.cols()) < width;
+        let openings = openings_leaving(board, lost).into_iter();
+        Ok(Partial(openings.map(|opening| Some(opening).filter(is_known)).collect()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chomp_proofs::{Formula, Plan, Tables};
+use chomp_proofs::{Certificate, Claim, Flaw, Formula, Plan, Tables};
 use chomp_rules::{MAX_SIDE, Outcome, Position};
 
 use crate::{Solver, SolverError};
@@ -16,7 +16,7 @@ const SLOW_TABLES: u64 = 10_000_000_000;
 /// Whether every member of a family is lost.
 #[derive(Clone, Debug)]
 pub enum Decision {
-    /// Every member is, as these tables show.
+    /// Every member is, as these tables show. The checker has agreed.
     Proved(Box<Tables>),
     /// This is the member with the fewest cells that is won.
     Refuted(Position),
@@ -73,7 +73,30 @@ impl Solver {
             job: format!("deciding {formula}"),
             limit: format!("{MAX_SIDE} rows and columns for its smallest member that is won"),
         })?;
-        Ok(won.map_or_else(|| Decision::Proved(Box::new(tables)), Decision::Refuted))
+        if let Some(won) = won {
+            return Ok(Decision::Refuted(won));
+        }
+        self.certify(&tables, formula.clone().into())?;
+        Ok(Decision::Proved(Box::new(tables)))
+    }
+
+    /// The certificate of a claim that some tables bear out, once the checker has accepted it.
+    pub fn certify(&self, tables: &Tables, claim: Claim) -> Result<Certificate, SolverError> {
+        self.budget().check("the tables and their certificate", 2.0 * tables.bytes() as f64)?;
+        let certificate = tables.certificate(claim);
+        self.flaw_in(&certificate)?.map_or(Ok(certificate), |flaw| Err(SolverError::Unproved(flaw)))
+    }
+
+    /// Runs the checker, under the monitor. A certificate without a flaw is valid.
+    pub fn flaw_in(&self, certificate: &Certificate) -> Result<Option<Flaw>, SolverError> {
+        let parts = certificate.parts();
+        let watch =
+            self.watch(&format!("checking {parts} tables"), parts as u64, certificate.bytes())?;
+        // The error is a flaw, or `None` for an interruption.
+        match certificate.watched_check(|done| watch.advance(done).map_err(|_| None)) {
+            Ok(()) => Ok(None),
+            Err(flaw) => flaw.map(Some).ok_or(SolverError::Interrupted),
+        }
     }
 
     fn search(&self, formula: &Formula) -> Result<Decision, SolverError> {

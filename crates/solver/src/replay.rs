@@ -80,7 +80,12 @@ pub enum ReplayError {
 impl Solver {
     /// Plays `bites` from a full board, and judges each.
     pub fn replay(&self, board: Board, bites: &[Bite]) -> Result<Replay, ReplayError> {
-        let mut positions = vec![Position::from(board)];
+        self.replay_from(board.into(), bites)
+    }
+
+    /// The same, from any position.
+    pub fn replay_from(&self, start: Position, bites: &[Bite]) -> Result<Replay, ReplayError> {
+        let mut positions = vec![start];
         for (index, &bite) in bites.iter().enumerate() {
             let after = positions.get(index).and_then(|position| position.after(bite).ok());
             positions.extend(after.ok_or(ReplayError::Illegal { index })?);

@@ -1,12 +1,15 @@
 //! Answers each position by the cheapest means that applies.
 
+use std::iter;
+
 use chomp_rules::{Bite, Position, Rank, Ranking};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Ground, Solution, Solver, SolverError,
+    Ground, Partial, Solution, Solver, SolverError,
     bit_set::BitSet,
-    groups::{Groups, largest_first},
+    error::ran_to_end,
+    groups::{Group, Groups, largest_first},
     periodicity::Plans,
     solver::{is_tall, laid_flat},
     theorems,
@@ -22,12 +25,20 @@ impl Solver {
     /// Every winning bite, sorted. Unlike [`Solver::solve`], it refuses a position that is known
     /// to be won but is too large for them all to be found.
     pub fn winning_bites(&self, position: &Position) -> Result<Vec<Bite>, SolverError> {
-        let mut solutions = self.solve_or(std::slice::from_ref(position), |_| None)?;
+        let mut solutions = self.solve_or(std::slice::from_ref(position), |_| None)?.whole()?;
         Ok(solutions.remove(0).winning_bites.expect("only a fallback leaves them out"))
     }
 
     /// Solves many positions, sharing the work, and answers in their order.
     pub fn solve_all(&self, positions: &[Position]) -> Result<Vec<Solution>, SolverError> {
+        self.solve_until_interrupted(positions)?.whole()
+    }
+
+    /// The same, but if the monitor stops it, it gives the answers that it has.
+    pub fn solve_until_interrupted(
+        &self,
+        positions: &[Position],
+    ) -> Result<Partial<Solution>, SolverError> {
         self.solve_or(positions, theorems::partial_win)
     }
 
@@ -36,7 +47,7 @@ impl Solver {
         &self,
         positions: &[Position],
         fallback: fn(&Position) -> Option<Solution>,
-    ) -> Result<Vec<Solution>, SolverError> {
+    ) -> Result<Partial<Solution>, SolverError> {
         let flat: Vec<_> = positions.iter().map(laid_flat).collect();
         let mut solutions = vec![None; flat.len()];
         let (mut to_recur, mut to_sieve) = (Groups::default(), Groups::default());
@@ -69,55 +80,67 @@ impl Solver {
         let chosen =
             |members: &[usize]| members.iter().map(|&index| &flat[index]).collect::<Vec<_>>();
         let mut record = |members: &[usize], found: Vec<Solution>| {
-            members
-                .iter()
-                .zip(found)
-                .for_each(|(&index, solution)| solutions[index] = Some(solution));
+            iter::zip(members, found).for_each(|(&index, found)| solutions[index] = Some(found));
         };
-        for (plan, members) in periodic.0 {
-            record(&members, self.by_periodicity(&plan, &chosen(&members))?);
-        }
-        for group in to_recur.0 {
-            record(&group.members, self.by_recurrence(&group.outline, &chosen(&group.members))?);
-        }
-        for group in to_sieve.0 {
-            record(&group.members, self.by_sieve(&group.outline, &chosen(&group.members))?);
-        }
+        let jobs = periodic.0.len() + to_recur.0.len() + to_sieve.0.len();
+        let mut task = self.task("solving groups of positions", jobs);
+        let run = || {
+            for (plan, members) in periodic.0 {
+                task.step();
+                record(&members, self.by_periodicity(&plan, &chosen(&members))?);
+            }
+            // The small groups first, which leaves more to show after an interruption.
+            for Group { outline, members, .. } in to_recur.0.into_iter().rev() {
+                task.step();
+                record(&members, self.by_recurrence(&outline, &chosen(&members))?);
+            }
+            for Group { outline, members, .. } in to_sieve.0.into_iter().rev() {
+                task.step();
+                self.by_sieve(&outline, &chosen(&members), |index, solution| {
+                    record(&members[index..], vec![solution]);
+                })?;
+            }
+            Ok(())
+        };
+        ran_to_end(run())?;
         let upright = |(position, solution): (&Position, Option<Solution>)| {
-            let solution = solution.expect("every position had a means");
-            if is_tall(position) { solution.transposed() } else { solution }
+            if is_tall(position) { solution.map(Solution::transposed) } else { solution }
         };
-        Ok(positions.iter().zip(solutions).map(upright).collect())
+        Ok(Partial(positions.iter().zip(solutions).map(upright).collect()))
     }
 
+    /// Reports the solution of each position that the sieve reaches, even if it is interrupted.
     fn by_sieve(
         &self,
         outline: &Position,
         positions: &[&Position],
-    ) -> Result<Vec<Solution>, SolverError> {
+        mut report: impl FnMut(usize, Solution),
+    ) -> Result<(), SolverError> {
         let ranking = self.ranking(outline)?;
         let rank =
             |position: &&Position| ranking.rank(position).expect("the outline holds its positions");
         let ranks: Vec<_> = positions.iter().map(rank).collect();
         let bites = positions.iter().map(|position| position.cells()).sum();
         let bytes = children_bytes(&ranking, bites);
-        let solve_with = |is_lost: &dyn Fn(Rank) -> bool| {
-            let solution = |&rank| {
+        let mut solve_with = |reached: Rank, is_lost: &dyn Fn(Rank) -> bool| {
+            for (index, &rank) in ranks.iter().enumerate().filter(|(_, rank)| **rank < reached) {
                 let mut winning = Vec::new();
                 ranking.each_child(0, rank, |bite, child| {
                     winning.extend(is_lost(child).then_some(bite))
                 });
-                Solution::complete(winning, Ground::Sieve)
-            };
-            ranks.iter().map(solution).collect()
+                report(index, Solution::complete(winning, Ground::Sieve));
+            }
         };
 
+        let mut reached = Rank(0);
         if bytes == BitSet::bytes(ranking.positions()) {
             let lost = BitSet::new(ranking.positions());
-            self.sieve(&ranking, bytes, |stretch| {
-                stretch.lost().for_each(|rank| lost.insert(rank.0))
-            })?;
-            return Ok(solve_with(&|rank| lost.contains(rank.0)));
+            let sieved = self.sieve(&ranking, bytes, |stretch| {
+                stretch.lost().for_each(|rank| lost.insert(rank.0));
+                reached = stretch.end();
+            });
+            solve_with(reached, &|rank| lost.contains(rank.0));
+            return sieved;
         }
         let mut children = Vec::with_capacity(bites as usize);
         for &rank in &ranks {
@@ -125,8 +148,12 @@ impl Solver {
         }
         children.sort_unstable();
         let (mut children, mut lost) = (children.into_iter().peekable(), FxHashSet::default());
-        self.sieve(&ranking, bytes, |stretch| lost.extend(stretch.lost_among(&mut children)))?;
-        Ok(solve_with(&|rank| lost.contains(&rank)))
+        let sieved = self.sieve(&ranking, bytes, |stretch| {
+            lost.extend(stretch.lost_among(&mut children));
+            reached = stretch.end();
+        });
+        solve_with(reached, &|rank| lost.contains(&rank));
+        sieved
     }
 
     /// Takes each P-position, as it is found, to the positions that can be bitten to it.

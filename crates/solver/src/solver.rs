@@ -4,7 +4,7 @@ use chomp_rules::{Board, Coords, Position, Ranking};
 
 use crate::{
     Instructions, Job, MemoryBudget, Monitor, SolverError, Tablebase,
-    monitor::Watch,
+    monitor::{Task, Watch},
     sieve::{self, Sieve, Stretch},
     three_rows::ThreeRows,
 };
@@ -83,6 +83,12 @@ impl Solver {
     pub fn watch(&self, name: &str, steps: u64, bytes: u64) -> Result<Watch<'_>, SolverError> {
         self.budget.check(name, bytes as f64)?;
         Ok(self.begin(&Job { name: name.to_owned(), steps, bytes }))
+    }
+
+    /// Begins a task of so many parts, under this solver's monitor.
+    #[doc(hidden)]
+    pub fn task(&self, name: impl Into<String>, parts: usize) -> Task<'_> {
+        Task::new(self.monitor.as_deref(), name.into(), parts)
     }
 
     /// The ranking of the shapes inside `outline`, if there is any hope of sieving them.

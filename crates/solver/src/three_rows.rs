@@ -46,6 +46,11 @@ impl ThreeRows {
         Self { longest: [1, 2, 3].map(|row| outline.row_length(row) as usize) }
     }
 
+    /// Once a P-position with this second row is reported, so are all with one shorter than the result.
+    pub fn band_of(second: u32) -> u32 {
+        second - second % BAND as u32
+    }
+
     pub fn memory(&self) -> u64 {
         let [first, second, third] = self.longest;
         let sets = third + 2 + BAND.min(second + 1);

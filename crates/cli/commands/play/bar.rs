@@ -26,6 +26,7 @@ struct Bar<'a> {
 pub fn play(
     out: &mut Output,
     board: Board,
+    start: Position,
     entrant: &Entrant<'_>,
     solver: &Solver,
     you: Side,
@@ -33,13 +34,16 @@ pub fn play(
     let (name, opponent) = (marked_name(entrant), entrant.on_chomp()?);
     let bar = Bar { board, coords: out.coords, name, opponent, solver };
     // A game that the opponent cannot play, or the solver cannot judge, is refused now.
-    bar.reply(&board.into())?;
-    solver.openings(board)?;
+    bar.reply(&start)?;
+    match start.as_board() {
+        Some(bar) => _ = solver.openings(bar)?,
+        None => _ = solver.winning_bites(&start)?,
+    }
 
-    let played = duel::play(out, &bar, board.into(), you)?;
+    let played = duel::play(out, &bar, start.clone(), you)?;
     let bites: Vec<_> = played.turns.into_iter().map(|(_, bite)| bite).collect();
     verdicts::announce(out, you)?;
-    Ok(write_verdicts(out, board, &solver.replay(board, &bites)?, false)?)
+    Ok(write_verdicts(out, board, &solver.replay_from(start, &bites)?, false)?)
 }
 
 impl Duel for Bar<'_> {

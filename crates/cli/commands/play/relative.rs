@@ -9,7 +9,6 @@ use chomp_runs::Entrant;
 use chomp_solver::{Solver, Verdict};
 
 use crate::{
-    commands::relatives::rules,
     duel::{self, Duel},
     render::output::{Output, either},
     render::scores::marked_name,
@@ -26,14 +25,16 @@ struct Table<'a> {
 pub fn play(
     out: &mut Output,
     relative: &Relative,
+    position: Option<&str>,
     entrant: &Entrant<'_>,
     solver: &Solver,
     you: Side,
 ) -> Result<()> {
     let game = PosetGame::new(relative, solver)?;
+    let start = position.map_or(Ok(game.whole()), |text| game.read_position(text))?;
     let (name, opponent) = (marked_name(entrant), entrant.on_relative(&game)?);
     let table = Table { truth: game.outcomes(solver)?, game, name, opponent };
-    let played = duel::play(out, &table, table.game.whole(), you)?;
+    let played = duel::play(out, &table, start, you)?;
 
     let outcome = |position: &Remains| table.truth.outcome(position.state());
     let judged = played.turns.iter().map(|(position, take)| Judged {
@@ -66,7 +67,7 @@ impl Duel for Table<'_> {
     }
 
     fn introduction(&self) -> String {
-        format!("{}. {}", self.game.relative(), rules(self.game.relative()))
+        format!("{}. {}", self.game.relative(), self.game.relative().rules())
     }
 
     fn bite_form(&self) -> &'static str {

@@ -1,5 +1,7 @@
 //! The solver's test of a family, far outside the board on which it was found, and then its proof.
 
+use std::iter;
+
 use chomp_proofs::{Formula, Plan, Tables};
 use chomp_rules::{Outcome, Position, Ranking};
 use chomp_solver::{Decision, Solver, SolverError};
@@ -8,6 +10,7 @@ use super::{FamilyStatus, family::Family, habits::Habits};
 
 /// Members are tested up to this many times the board's longer side.
 const REACH: u32 = 6;
+const FIRST_REACH: u32 = 8;
 /// But only while the shapes inside them take the sieve a fraction of a second.
 const MOST_SHAPES: u64 = 1_000_000_000;
 const LEAST_TESTED_OUTSIDE: usize = 2;
@@ -37,31 +40,35 @@ pub(super) fn test(
     habits: &Habits<'_>,
     solver: &Solver,
 ) -> Result<Option<Finding>, SolverError> {
-    let board_side = side(&habits.game.board().into());
-    let mut members = family.members(|member| side(member) <= REACH * board_side);
-    members.sort_by_key(side);
-    let Some(first_outside) = members.iter().find(|member| !habits.fits(member)).cloned() else {
-        return Ok(None);
-    };
-    let mut outline = members[0].clone();
-    let layers = members.chunk_by(|a, b| side(a) == side(b)).take_while(|layer| {
-        outline = layer.iter().fold(outline.clone(), |outline, member| outline.union(member));
-        Ranking::new(&outline).is_ok_and(|ranking| ranking.positions() <= MOST_SHAPES)
-    });
-    let affordable = &members[..layers.map(<[_]>::len).sum()];
-
+    let farthest = REACH * side(&habits.game.board().into());
     // Most false families fail early, where it is cheap to look.
-    let near =
-        affordable.partition_point(|member| side(member) <= side(&first_outside) + board_side / 2);
-    for batch in [&affordable[..near], &affordable[near..]] {
+    let reaches = iter::successors(Some(FIRST_REACH.min(farthest)), |&reach| {
+        (reach < farthest).then(|| (2 * reach).min(farthest))
+    });
+    let members_to = |reach: u32| {
+        let mut members = family.members(|member| side(member) <= reach);
+        members.sort_by_key(side);
+        members
+    };
+    let outside = |reach| members_to(reach).into_iter().find(|member| !habits.fits(member));
+    let Some(first_outside) = reaches.clone().find_map(outside) else { return Ok(None) };
+
+    let mut tested = Vec::new();
+    for reach in reaches {
+        let members = members_to(reach);
+        let batch = &members[tested.len()..affordable(&members)];
         let solutions = solver.solve_all(batch)?;
         if let Some(index) = solutions.iter().position(|solution| solution.outcome == Outcome::Win)
         {
             let (tested_to, counterexample) = (side(&batch[index]), Some(batch[index].clone()));
             return Ok(Some(Finding { tested_to, first_outside, counterexample, proof: None }));
         }
+        tested.extend_from_slice(batch);
+        if tested.len() < members.len() {
+            break;
+        }
     }
-    let tested_to = affordable.last().map_or(0, side);
+    let tested_to = tested.last().map_or(0, side);
     let mut finding = Finding { tested_to, first_outside, counterexample: None, proof: None };
     let is_quick = |formula: &Formula| {
         Plan::for_formula(formula).is_some_and(|plan| plan.cost() <= LONGEST_PROOF)
@@ -75,7 +82,17 @@ pub(super) fn test(
         }
     }
     finding.tested_to = finding.counterexample.as_ref().map_or(tested_to, side);
-    let outside = affordable.iter().filter(|member| !habits.fits(member)).count();
+    let outside = tested.iter().filter(|member| !habits.fits(member)).count();
     let is_decided = finding.proof.is_some() || finding.counterexample.is_some();
     Ok((is_decided || outside >= LEAST_TESTED_OUTSIDE).then_some(finding))
+}
+
+/// How many of some members, sorted by their sides, can be sieved together.
+fn affordable(members: &[Position]) -> usize {
+    let Some(mut outline) = members.first().cloned() else { return 0 };
+    let layers = members.chunk_by(|a, b| side(a) == side(b)).take_while(|layer| {
+        outline = layer.iter().fold(outline.clone(), |outline, member| outline.union(member));
+        Ranking::new(&outline).is_ok_and(|ranking| ranking.positions() <= MOST_SHAPES)
+    });
+    layers.map(<[_]>::len).sum()
 }

@@ -1,7 +1,7 @@
 //! The runs in some folders, in groups that differ only in their seeds.
 
 use std::{
-    fs,
+    fs, iter,
     path::{Path, PathBuf},
 };
 
@@ -17,21 +17,40 @@ pub(super) struct Source {
     pub metrics: Vec<TimedMetrics>,
 }
 
+impl Source {
+    /// How far it has come, unless it is finished.
+    pub fn shortfall(&self) -> Option<String> {
+        let planned = self.config.iterations;
+        self.folder.score_after(planned).is_none().then(|| {
+            let done = self.metrics.last().map_or(0, |line| line.metrics.iteration);
+            format!("seed {} is at iteration {done} of {planned}", self.config.seed)
+        })
+    }
+}
+
 pub(super) struct Group {
     pub name: String,
     pub runs: Vec<Source>,
 }
 
-/// A run, or those runs of a sweep that have a checkpoint.
-fn runs_in(path: &Path) -> Result<Vec<RunFolder>, LabError> {
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub groups: Vec<Group>,
+    /// The runs of a sweep that have no checkpoint.
+    pub unstarted: Vec<String>,
+}
+
+/// A run, or those of a sweep.
+fn runs_in(path: &Path, unstarted: &mut Vec<String>) -> Result<Vec<RunFolder>, LabError> {
     if !path.join(SWEEP_MANIFEST).exists() {
         return Ok(vec![RunFolder::open(path)?]);
     }
     let entries = fs::read_dir(path).map_err(|cause| files::unusable(path, cause))?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.sort();
+    paths.sort_by_cached_key(|path| by_numbers(&path.to_string_lossy()));
     let runs = paths.iter().filter_map(|path| RunFolder::open(path).ok());
-    let runs: Vec<_> = runs.filter(|run| run.latest_checkpoint().is_ok()).collect();
+    let (runs, others): (Vec<_>, Vec<_>) = runs.partition(|run| run.latest_checkpoint().is_ok());
+    unstarted.extend(others.iter().map(|run| run.path().display().to_string()));
     if runs.is_empty() {
         Err(files::unusable(path, "none of its runs has a checkpoint yet"))
     } else {
@@ -39,10 +58,16 @@ fn runs_in(path: &Path) -> Result<Vec<RunFolder>, LabError> {
     }
 }
 
-pub(super) fn groups(paths: &[PathBuf]) -> Result<Vec<Group>, LabError> {
-    let mut groups = Vec::<Group>::new();
+/// A key that puts `width=16` before `width=128`. Decimals sort as text.
+fn by_numbers(name: &str) -> Vec<(usize, String)> {
+    let whole_digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
+    name.split_inclusive('=').map(|part| (whole_digits(part), part.to_owned())).collect()
+}
+
+pub(super) fn gather(paths: &[PathBuf]) -> Result<Gathered, LabError> {
+    let Gathered { mut groups, mut unstarted } = Gathered::default();
     for path in paths {
-        for folder in runs_in(path)? {
+        for folder in runs_in(path, &mut unstarted)? {
             let run = Source {
                 config: folder.config(&[])?,
                 metrics: TimedMetrics::read_all(&folder)?,
@@ -53,19 +78,36 @@ pub(super) fn groups(paths: &[PathBuf]) -> Result<Vec<Group>, LabError> {
             };
             match groups.iter_mut().find(is_alike) {
                 Some(group) => group.runs.push(run),
-                None => groups.push(Group { name: name_of(&run), runs: vec![run] }),
+                None => groups.push(Group { name: String::new(), runs: vec![run] }),
             }
         }
     }
-    Ok(groups)
+    let names: Vec<_> = groups.iter().map(|group| name_among(&group.runs[0], &groups)).collect();
+    for (group, name) in groups.iter_mut().zip(names) {
+        let is_unfinished = group.runs.iter().any(|run| run.shortfall().is_some());
+        group.name = name + supervision_mark(group.runs[0].config.method.is_supervised());
+        group.name.push_str(if is_unfinished { " (unfinished)" } else { "" });
+    }
+    Ok(Gathered { groups, unstarted })
+}
+
+/// As much of the end of a run's path as tells it from the other groups.
+fn name_among(run: &Source, groups: &[Group]) -> String {
+    let own = names_upwards(run);
+    let others =
+        groups.iter().map(|group| &group.runs[0]).filter(|other| other.config != run.config);
+    let shared = |other| iter::zip(&own, names_upwards(other)).take_while(|(a, b)| *a == b).count();
+    let mut names: Vec<_> =
+        own.iter().take(others.map(shared).max().unwrap_or(0) + 1).cloned().collect();
+    names.reverse();
+    names.join("/")
 }
 
 /// A sweep names its runs after their seeds, which a group's name leaves out.
-fn name_of(run: &Source) -> String {
+fn names_upwards(run: &Source) -> Vec<String> {
     let path = std::path::absolute(run.folder.path()).unwrap_or_default();
     let seed = format!("seed={}", run.config.seed);
     let names = path.iter().rev().map(|name| name.to_string_lossy());
-    let mut names = names.map(|name| name.trim_end_matches(&seed).trim_end_matches(',').to_owned());
-    let mark = supervision_mark(run.config.method.is_supervised());
-    names.find(|name| !name.is_empty()).unwrap_or_default() + mark
+    let names = names.map(|name| name.trim_end_matches(&seed).trim_end_matches(',').to_owned());
+    names.filter(|name| !name.is_empty()).collect()
 }

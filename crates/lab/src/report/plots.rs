@@ -1,43 +1,49 @@
-//! Means over seeds as lines, and their ranges as bands.
+//! Means over seeds as lines, their ranges as bands, and baselines as dashes.
 
-use std::error::Error;
+use std::{error::Error, ops::Range};
 
-use plotters::prelude::*;
+use plotters::{coord::Shift, element::DashedPathElement, prelude::*};
 
-const SIZE: (u32, u32) = (520, 320);
-const LEGEND_ROW: u32 = 18;
-const FONT: (&str, u32) = ("sans-serif", 16);
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
+use super::palette::{colour, marker};
 
-/// Past the palette, the same colours come again, paler.
-fn colour(index: usize) -> RGBColor {
-    let RGBColor(red, green, blue) = COLOURS[index % COLOURS.len()];
-    let is_pale = !(index / COLOURS.len()).is_multiple_of(2);
-    let [red, green, blue] =
-        [red, green, blue].map(|part| if is_pale { 140 + part / 3 } else { part });
-    RGBColor(red, green, blue)
-}
+const SIZE: (u32, u32) = (440, 290);
+const FONT: (&str, u32) = ("sans-serif", 17);
+const LEGEND_ROW: i32 = 18;
+/// A longer name goes on in the next row.
+const LEGEND_LETTERS: usize = 44;
+const MOST_TICKS: usize = 7;
+const MOST_MARKERS: usize = 8;
+const BASELINE: RGBColor = RGBColor(128, 128, 128);
 
-pub(super) fn css_colour(index: usize) -> String {
-    let RGBColor(red, green, blue) = colour(index);
-    format!("rgb({red} {green} {blue})")
-}
+type Drawn = Result<(), Box<dyn Error>>;
 
 pub(super) struct Plot {
     /// Its part of a file's name.
     pub name: &'static str,
-    pub caption: &'static str,
-    pub x: &'static str,
+    pub x: Axis,
+    pub y: Axis,
     pub lines: Vec<Line>,
+    pub levels: Vec<Level>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Axis {
+    pub caption: &'static str,
+    pub scale: Scale,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scale {
+    Real,
+    /// Its ticks are whole.
+    Count,
+    Logarithmic,
+}
+
+/// A baseline's score.
+pub(super) struct Level {
+    pub name: String,
+    pub y: f64,
 }
 
 pub(super) struct Line {
@@ -54,19 +60,47 @@ struct Point {
 }
 
 impl Line {
-    /// Values that share an `x` become one point.
-    pub fn new(name: &str, values: impl Iterator<Item = (f64, f64)>) -> Self {
+    /// Each value is a key, `x` and `y`. Those that share a key become one point.
+    pub fn new(name: &str, values: impl Iterator<Item = (u64, f64, f64)>) -> Self {
         let mut values: Vec<_> = values.collect();
-        values.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let point = |same: &[(f64, f64)]| Point {
-            x: same[0].0,
-            least: same[0].1,
-            mean: same.iter().map(|(_, y)| y).sum::<f64>() / same.len() as f64,
-            most: same[same.len() - 1].1,
+        values.sort_by(|a, b| a.0.cmp(&b.0).then(a.2.total_cmp(&b.2)));
+        let point = |same: &[(u64, f64, f64)]| Point {
+            x: same.iter().map(|(_, x, _)| x).sum::<f64>() / same.len() as f64,
+            least: same[0].2,
+            mean: same.iter().map(|(.., y)| y).sum::<f64>() / same.len() as f64,
+            most: same[same.len() - 1].2,
         };
-        // XML has no way to write most control characters.
-        let name = name.replace(char::is_control, " ");
-        Self { name, points: values.chunk_by(|a, b| a.0 == b.0).map(point).collect() }
+        let mut points: Vec<_> = values.chunk_by(|a, b| a.0 == b.0).map(point).collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        Self { name: name.to_owned(), points }
+    }
+}
+
+impl Scale {
+    /// Where a value lies along the axis.
+    fn place(self, value: f64) -> f64 {
+        if self == Self::Logarithmic { value.max(1e-3).log10() } else { value }
+    }
+
+    fn label(self, place: f64) -> String {
+        let value = if self == Self::Logarithmic { 10_f64.powf(place) } else { place };
+        ((value * 1e6).round() / 1e6).to_string()
+    }
+
+    /// The range of an axis that holds some values, and the most ticks that it may have.
+    fn fit(self, values: impl Iterator<Item = f64> + Clone) -> (Range<f64>, usize) {
+        let places = values.map(|value| self.place(value));
+        let (least, most) = (places.clone().reduce(f64::min), places.reduce(f64::max));
+        let range = match (self, least, most) {
+            (Self::Logarithmic, Some(least), Some(most)) => least.floor()..most.floor() + 1.0,
+            (_, _, Some(most)) if most > 0.0 && (self == Self::Real || most >= 1.0) => {
+                0.0..most * 1.04
+            }
+            _ => 0.0..1.04,
+        };
+        // With no more ticks than whole numbers, plotters finds no finer step that fits.
+        let whole = (range.end - range.start) as usize + 1;
+        (range, if self == Self::Real { MOST_TICKS } else { whole.min(MOST_TICKS) })
     }
 }
 
@@ -76,57 +110,125 @@ impl Plot {
     }
 
     pub fn to_svg(&self) -> String {
+        let names =
+            self.lines.iter().map(|line| &line.name).chain(self.levels.iter().map(|own| &own.name));
+        let legend: Vec<_> = names.map(|name| wrapped(name)).collect();
+        let height = LEGEND_ROW as usize * legend.iter().map(Vec::len).sum::<usize>();
         let mut svg = String::new();
-        self.draw(&mut svg).expect("drawing into a string cannot fail");
+        let mut draw = || -> Drawn {
+            let size = (SIZE.0, SIZE.1 + height as u32);
+            let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+            canvas.fill(&WHITE)?;
+            let (top, bottom) = canvas.split_vertically(SIZE.1);
+            self.draw_chart(&top)?;
+            self.draw_legend(&bottom, &legend)?;
+            Ok(canvas.present()?)
+        };
+        draw().expect("drawing into a string cannot fail");
         svg
     }
 
-    fn draw(&self, svg: &mut String) -> Result<(), Box<dyn Error>> {
-        let size = (SIZE.0, SIZE.1 + LEGEND_ROW * self.lines.len() as u32);
-        let canvas = SVGBackend::with_string(svg, size).into_drawing_area();
-        canvas.fill(&WHITE)?;
-        let (top, legend) = canvas.split_vertically(SIZE.1);
-        let greatest = |of: fn(&Point) -> f64| {
-            let most = self.lines.iter().flat_map(|line| &line.points).map(of).fold(0.0, f64::max);
-            if most > 0.0 { most * 1.04 } else { 1.0 }
-        };
-        let mut chart = ChartBuilder::on(&top)
+    fn draw_chart(&self, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
+        let points = self.lines.iter().flat_map(|line| &line.points);
+        let (across, x_ticks) = self.x.scale.fit(points.clone().map(|point| point.x));
+        let heights = points.map(|point| point.most).chain(self.levels.iter().map(|own| own.y));
+        let (up, y_ticks) = self.y.scale.fit(heights);
+        let mut chart = ChartBuilder::on(area)
             .margin(10)
+            .margin_right(20)
             .x_label_area_size(42)
-            .y_label_area_size(64)
-            .build_cartesian_2d(
-                0.0..greatest(|point| point.x),
-                0.0..greatest(|point| point.most),
-            )?;
-        let label = |value: &f64| ((value * 1e4).round() / 1e4).to_string();
+            .y_label_area_size(68)
+            .build_cartesian_2d(across.clone(), up)?;
         chart
             .configure_mesh()
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.1))
-            .x_labels(8)
-            .y_labels(7)
-            .x_label_formatter(&label)
-            .y_label_formatter(&label)
+            .x_labels(x_ticks)
+            .y_labels(y_ticks)
+            .x_label_formatter(&|&place| self.x.scale.label(place))
+            .y_label_formatter(&|&place| self.y.scale.label(place))
             .label_style(FONT)
-            .x_desc(self.x)
-            .y_desc(self.caption)
+            .x_desc(self.x.caption)
+            .y_desc(self.y.caption)
             .draw()?;
-        for (index, Line { name, points }) in self.lines.iter().enumerate() {
-            let (ink, y) = (colour(index), (LEGEND_ROW as usize * index) as i32);
-            let upper = points.iter().map(|point| (point.x, point.most));
-            let band: Vec<_> =
-                upper.chain(points.iter().rev().map(|point| (point.x, point.least))).collect();
-            chart.draw_series([Polygon::new(band, ink.mix(0.2))])?;
-            let means = LineSeries::new(
-                points.iter().map(|point| (point.x, point.mean)),
-                ink.filled().stroke_width(2),
-            );
-            chart.draw_series(means.point_size(if points.len() < 12 { 3 } else { 0 }))?;
-            legend.draw(&PathElement::new([(74, y + 6), (94, y + 6)], ink.stroke_width(3)))?;
-            legend.draw(&Text::new(name.as_str(), (100, y), FONT))?;
+        for (index, Level { y, .. }) in self.levels.iter().enumerate() {
+            let ends = [(across.start, *y), (across.end, *y)];
+            chart.draw_series(DashedLineSeries::new(
+                ends,
+                dash(index),
+                4,
+                BASELINE.stroke_width(2),
+            ))?;
         }
-        Ok(canvas.present()?)
+        for (index, Line { points, .. }) in self.lines.iter().enumerate() {
+            let along = |height: fn(&Point) -> f64| {
+                points.iter().map(move |own| (self.x.scale.place(own.x), height(own)))
+            };
+            let band: Vec<_> = along(|own| own.most).chain(along(|own| own.least).rev()).collect();
+            let ink = colour(index);
+            chart.draw_series([Polygon::new(band, ink.mix(0.2))])?;
+            chart.draw_series(LineSeries::new(along(|own| own.mean), ink.stroke_width(2)))?;
+            // Each line's markers begin elsewhere, so that lines which coincide all show.
+            let step = points.len().div_ceil(MOST_MARKERS).max(1);
+            let marked = along(|own| own.mean).rev().skip(index % step).step_by(step);
+            chart.draw_series(
+                marked.map(|at| EmptyElement::at(at) + Polygon::new(marker(index), ink)),
+            )?;
+        }
+        Ok(())
     }
+
+    fn draw_legend(
+        &self,
+        area: &DrawingArea<SVGBackend<'_>, Shift>,
+        names: &[Vec<String>],
+    ) -> Drawn {
+        let mut y = 0;
+        for (index, rows) in names.iter().enumerate() {
+            let ends = [(10, y + 7), (46, y + 7)];
+            match index.checked_sub(self.lines.len()) {
+                Some(level) => area.draw(&DashedPathElement::new(
+                    ends,
+                    dash(level),
+                    4,
+                    BASELINE.stroke_width(2),
+                ))?,
+                None => {
+                    area.draw(&PathElement::new(ends, colour(index).stroke_width(2)))?;
+                    area.draw(
+                        &(EmptyElement::at((28, y + 7))
+                            + Polygon::new(marker(index), colour(index))),
+                    )?;
+                }
+            }
+            for row in rows {
+                area.draw(&Text::new(row.as_str(), (52, y + 1), FONT))?;
+                y += LEGEND_ROW;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The length of a baseline's dashes.
+fn dash(level: usize) -> u32 {
+    [8, 2, 16, 5][level % 4]
+}
+
+/// A name in rows, broken after its commas where that is enough.
+fn wrapped(name: &str) -> Vec<String> {
+    // XML has no way to write most control characters.
+    let name = name.replace(char::is_control, " ");
+    let mut rows = Vec::<Vec<char>>::new();
+    for word in name.split_inclusive([',', ' ', '/']) {
+        for piece in Vec::from_iter(word.chars()).chunks(LEGEND_LETTERS) {
+            match rows.last_mut().filter(|row| row.len() + piece.len() <= LEGEND_LETTERS) {
+                Some(row) => row.extend(piece),
+                None => rows.push(piece.to_vec()),
+            }
+        }
+    }
+    rows.into_iter().map(String::from_iter).collect()
 }
 
 #[cfg(test)]
@@ -135,9 +237,24 @@ mod tests {
 
     #[test]
     fn seeds_become_a_mean_and_a_range() {
-        let line = Line::new("", [(2.0, 9.0), (1.0, 5.0), (2.0, 1.0), (2.0, 2.0)].into_iter());
+        let line =
+            Line::new("", [(2, 3.0, 9.0), (1, 1.0, 5.0), (2, 2.0, 1.0), (2, 7.0, 2.0)].into_iter());
         let [first, second] = &line.points[..] else { panic!("there are two iterations") };
         assert_eq!(*first, Point { x: 1.0, least: 5.0, mean: 5.0, most: 5.0 });
-        assert_eq!(*second, Point { x: 2.0, least: 1.0, mean: 4.0, most: 9.0 });
+        assert_eq!(*second, Point { x: 4.0, least: 1.0, mean: 4.0, most: 9.0 });
+    }
+
+    #[test]
+    fn counts_have_whole_ticks() {
+        let count = Axis { caption: "count", scale: Scale::Count };
+        for most in (0..300).map(|thirds| f64::from(thirds) / 3.0) {
+            let lines = vec![Line::new("line", [(1, most, most)].into_iter())];
+            let svg = Plot { name: "", x: count, y: count, lines, levels: Vec::new() }.to_svg();
+            let ticks: Vec<f64> = svg.lines().filter_map(|line| line.parse().ok()).collect();
+            assert!(
+                ticks.len() >= 4 && ticks.iter().all(|tick| tick.fract() == 0.0),
+                "{most}: {ticks:?}"
+            );
+        }
     }
 }

@@ -1,33 +1,31 @@
 //! What a report says of one group's first run.
 
-use chomp_judge::{Discovery, FamilyStatus, Rule, Score, Tally};
-use chomp_rules::{Bite, Board, Chomp, Coords};
+use chomp_judge::{Discovery, FamilyStatus, Rule, Score};
+use chomp_rules::{Bite, Board, Chomp, Coords, Drawing};
 use serde::Serialize;
 
-use super::gather::{Group, Source};
-use crate::{AnyBoard, Entrant, Lab, LabError, PlayerOptions, games::with_board};
+use super::{
+    ReportOptions,
+    gather::{Group, Source},
+    standing::Standing,
+};
+use crate::{AnyBoard, Entrant, Lab, LabError, PlayerOptions};
 
 #[derive(Serialize)]
 pub(super) struct Section {
-    pub name: String,
+    #[serde(flatten)]
+    pub standing: Standing,
     seeds: Vec<u64>,
+    unfinished: Vec<String>,
     /// The run that the rest is about.
     shown: String,
-    board: String,
-    wrong: u64,
-    won: u64,
-    /// These are shares in words, and empty where they do not apply.
-    classic_share: String,
-    hard_accuracy: String,
-    outside_accuracy: String,
-    certified: usize,
-    starts: u64,
+    iteration: Option<u32>,
     mistakes: Vec<Mistake>,
     /// These two are of Chomp alone.
     grid: Option<Grid>,
     rules: Option<Rules>,
     #[serde(skip)]
-    pub errors_by_cells: Vec<(f64, f64)>,
+    pub errors_by_cells: Vec<(u64, u64)>,
 }
 
 type Grid = Vec<Vec<Option<Rectangle>>>;
@@ -50,22 +48,43 @@ struct Mistake {
 
 #[derive(Serialize)]
 struct Rules {
-    confirmed: Vec<Rule>,
+    confirmed: Vec<Family>,
     refuted: Vec<Rule>,
     mined: Board,
     explained: [u64; 2],
 }
 
+#[derive(Serialize)]
+struct Family {
+    #[serde(flatten)]
+    rule: Rule,
+    member: String,
+    drawing: String,
+}
+
+impl Family {
+    /// The largest example that fits the board shows the shape best.
+    fn new(rule: Rule) -> Self {
+        let member = &rule.examples[rule.examples.len().saturating_sub(2)];
+        let drawing = Drawing::new(member, Coords::Standard).to_string();
+        Self { member: member.to_string(), drawing, rule }
+    }
+}
+
 impl Lab {
-    pub(super) fn section(&self, group: &Group) -> Result<Section, LabError> {
+    pub(super) fn section(
+        &self,
+        group: &Group,
+        options: &ReportOptions,
+    ) -> Result<Section, LabError> {
         let Source { folder, config, .. } = &group.runs[0];
         let entrant = self.entrant(&folder.latest_checkpoint()?, &PlayerOptions::default())?;
         let board = self.board_to_score(&config.board);
-        let card =
-            with_board!(&board, &self.solver, |own| self.solve(own, 1)?.scorecard(&entrant, 0))?;
+        let card = self.walked(&entrant, &board)?;
         let (grid, rules) = match (&board, card.score()) {
             (&AnyBoard::Chomp(bar), Some(score)) => {
-                (Some(self.grid(bar, &entrant, score)?), Some(self.rules(bar, &entrant)?))
+                let rules = (!options.skips_rules).then(|| self.rules(bar, &entrant));
+                (Some(self.grid(bar, &entrant, score)?), rules.transpose()?)
             }
             _ => (None, None),
         };
@@ -76,31 +95,18 @@ impl Lab {
             winning: own.winning,
             drawing: own.picture,
         });
-        let outside = card.profile.outside.map(|own| own.accuracy);
-        let [classic_share, hard_accuracy, outside_accuracy] =
-            [card.profile.classic(), card.profile.hard, outside]
-                .map(|tally| tally.and_then(Tally::rounded_down).unwrap_or_default());
-        let (accuracy, by_cells) = (card.profile.accuracy, card.profile.by_cells.into_iter());
+        let by_cells = card.profile.by_cells.iter();
         Ok(Section {
-            name: group.name.clone(),
+            standing: Standing::new(group.name.clone(), &board, &config.board, &card),
             seeds: group.runs.iter().map(|run| run.config.seed).collect(),
+            unfinished: group.runs.iter().filter_map(Source::shortfall).collect(),
             shown: folder.path().display().to_string(),
-            board: match board == config.board {
-                true => board.to_string(),
-                false => format!("{board}, the part of {} that could be scored", config.board),
-            },
-            wrong: accuracy.total - accuracy.correct,
-            won: accuracy.total,
-            classic_share,
-            hard_accuracy,
-            outside_accuracy,
-            certified: findings.certified_starts,
-            starts: card.openings.total,
+            iteration: entrant.provenance().map(|provenance| provenance.iteration),
             mistakes: mistakes.collect(),
             grid,
             rules,
             errors_by_cells: by_cells
-                .map(|(cells, tally)| (cells as f64, (tally.total - tally.correct) as f64))
+                .map(|(&cells, own)| (cells, own.total - own.correct))
                 .collect(),
         })
     }
@@ -129,8 +135,9 @@ impl Lab {
     fn rules(&self, bar: Board, entrant: &Entrant<'_>) -> Result<Rules, LabError> {
         let Discovery { board: mined, rules, explained, .. } =
             self.discover(entrant, &bar.into())?;
-        let (confirmed, refuted) =
+        let (confirmed, refuted): (Vec<_>, _) =
             rules.into_iter().partition(|rule| rule.status == FamilyStatus::Confirmed);
+        let confirmed = confirmed.into_iter().map(Family::new).collect();
         Ok(Rules { confirmed, refuted, mined, explained: [explained.correct, explained.total] })
     }
 }

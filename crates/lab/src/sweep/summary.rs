@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{LOG, Sweep, expand::Planned, slurm_queue::Submitted};
+use super::{LOG, SummaryTable, Sweep, expand::Planned, slurm_queue::Submitted};
 use crate::{CurvePoint, LabError, files, run::RunFolder};
 
 /// Each measure's name, and where a run's score has it. New columns go at the end.
@@ -122,7 +122,7 @@ impl Measure {
 }
 
 impl Sweep {
-    /// Reads every run's score, and writes `runs.csv`, `summary.csv` and `curves.csv`.
+    /// Reads every run's score, and writes `runs.csv`, `curves.csv`, and the summary as CSV, Markdown and LaTeX.
     pub fn summarise(&self) -> Result<(Vec<RunResult>, Vec<Group>), LabError> {
         let (planned, submitted) = (&self.config.runs, Submitted::read(&self.path)?);
         let results: Vec<_> = planned.iter().map(|run| self.result(run, &submitted)).collect();
@@ -152,6 +152,9 @@ impl Sweep {
                 (run, [group.finished.to_string()].into_iter().chain(cells).collect())
             }),
         )?;
+        let table = SummaryTable::new(&groups);
+        files::write(&self.path.join("summary.md"), table.to_markdown().as_bytes())?;
+        files::write(&self.path.join("summary.tex"), table.to_latex().as_bytes())?;
         if planned.iter().any(|run| run.config.score_checkpoints) {
             self.write_csv(
                 "curves.csv",

@@ -2,11 +2,10 @@
 
 use std::fmt::Debug;
 
-use burn::tensor::Device;
 use chomp_rules::{Board, Outline};
 
 use super::{Dimensions, NetworkConfig, Positions};
-use crate::{Workers, error::LearnerError, random::Stream};
+use crate::{Workers, device::Backend, error::LearnerError, random::Stream};
 
 /// A kind of network: how it encodes a position, and what it computes from that.
 pub(crate) trait Architecture {
@@ -15,7 +14,7 @@ pub(crate) trait Architecture {
     fn layouts(&self, shape: &Shape) -> Vec<Layout>;
 
     /// A new network. Its weights come from `rng`, since burn's own generator is global.
-    fn build(&self, shape: &Shape, device: &Device, rng: &mut Stream) -> Box<dyn Network>;
+    fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network>;
 
     /// About how many numbers training holds for each weight, and for each position of a shard.
     fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2];
@@ -72,7 +71,7 @@ impl dyn Network {
 /// Whether a short batch is filled up.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Padding {
-    /// A position's outputs are then the same to the last bit, whatever it is asked with.
+    /// On a CPU, a position's outputs are then the same to the last bit, whatever it is asked with.
     Full,
     None,
 }
@@ -152,7 +151,7 @@ impl Shape {
         self.layouts().iter().map(Layout::len).sum()
     }
 
-    pub fn build(&self, device: &Device, rng: &mut Stream) -> Box<dyn Network> {
-        self.config.body.architecture().build(self, device, rng)
+    pub fn build(&self, backend: &Backend, rng: &mut Stream) -> Box<dyn Network> {
+        self.config.body.architecture().build(self, backend, rng)
     }
 }

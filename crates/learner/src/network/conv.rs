@@ -3,7 +3,7 @@
 use burn::{
     module::Module,
     nn::{Linear, conv::Conv2d},
-    tensor::{Device, Tensor, activation::relu},
+    tensor::{Tensor, activation::relu},
 };
 use chomp_rules::Board;
 
@@ -13,7 +13,7 @@ use super::{
     tensors::{Forward, Layers, TensorNetwork, footprint},
     transfer::moved_cells,
 };
-use crate::random::Stream;
+use crate::{device::Backend, random::Stream};
 
 const SIDE: usize = 3;
 /// The channels that are left for the output layer, as in AlphaZero's heads.
@@ -60,8 +60,8 @@ impl Architecture for Conv {
         layers.concat()
     }
 
-    fn build(&self, shape: &Shape, device: &Device, rng: &mut Stream) -> Box<dyn Network> {
-        let (width, mut layers) = (shape.config.width, Layers { device, rng });
+    fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network> {
+        let (width, mut layers) = (shape.config.width, Layers { device: &backend.device, rng });
         let input = layers.conv(2, width, SIDE);
         let block = |_| Block {
             first: layers.conv(width, width, SIDE),
@@ -71,7 +71,7 @@ impl Architecture for Conv {
         let head = layers.conv(width, HEAD_CHANNELS, 1);
         let output = layers.linear(HEAD_CHANNELS * Model::input_count(shape), shape.outputs);
         let model = Model { input, blocks, head, output, grid: shape.game.grid };
-        Box::new(TensorNetwork::new(model, shape, device))
+        Box::new(TensorNetwork::new(model, shape, backend))
     }
 
     fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2] {

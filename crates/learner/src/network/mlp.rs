@@ -3,7 +3,7 @@
 use burn::{
     module::Module,
     nn::Linear,
-    tensor::{Device, Tensor, activation::relu},
+    tensor::{Tensor, activation::relu},
 };
 use chomp_rules::Board;
 
@@ -12,7 +12,7 @@ use super::{
     architecture::Architecture,
     tensors::{Forward, Layers, TensorNetwork, footprint},
 };
-use crate::random::Stream;
+use crate::{device::Backend, random::Stream};
 
 pub(super) struct Mlp;
 
@@ -41,14 +41,14 @@ impl Architecture for Mlp {
         layers.concat()
     }
 
-    fn build(&self, shape: &Shape, device: &Device, rng: &mut Stream) -> Box<dyn Network> {
-        let (width, mut layers) = (shape.config.width, Layers { device, rng });
+    fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network> {
+        let (width, mut layers) = (shape.config.width, Layers { device: &backend.device, rng });
         let input = layers.linear(shape.game.features, width);
         let block =
             |_| Block { first: layers.linear(width, width), second: layers.linear(width, width) };
         let blocks = (0..shape.config.blocks).map(block).collect();
         let model = Model { input, blocks, output: layers.linear(width, shape.outputs) };
-        Box::new(TensorNetwork::new(model, shape, device))
+        Box::new(TensorNetwork::new(model, shape, backend))
     }
 
     fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2] {

@@ -1,5 +1,6 @@
 //! Makes a [`Network`] of any module in burn.
 
+mod batching;
 mod layers;
 mod loss;
 mod optimiser;
@@ -10,20 +11,15 @@ use burn::{
     tensor::{Device, Tensor, TensorData},
 };
 
+pub(crate) use self::batching::SHARD;
 pub(super) use self::layers::Layers;
 use self::{
+    batching::Batching,
     optimiser::Optimiser,
     parameters::{floats, matrices, matrix, with_matrices},
 };
 use super::{Layout, Network, Padding, Positions, Rates, Shape, Target};
-use crate::Workers;
-
-/// Small enough for the cache.
-const BATCH: usize = 128;
-
-/// A batch is cut into shards of this size whatever the number of threads, and their gradients
-/// are summed in order, so that the weights do not depend on the threads.
-pub(crate) const SHARD: usize = 256;
+use crate::{Workers, device::Backend};
 
 /// Below this loss the rates shrink with it. Muon and Adam step as far however small the gradient
 /// is, and so would wreck a network that has nothing left to learn.
@@ -52,14 +48,16 @@ pub(super) struct TensorNetwork<M> {
     layouts: Vec<Layout>,
     optimiser: Optimiser,
     device: Device,
+    batching: Batching,
 }
 
 impl<M: Forward> TensorNetwork<M> {
-    pub fn new(model: M, shape: &Shape, device: &Device) -> Self {
+    pub fn new(model: M, shape: &Shape, backend: &Backend) -> Self {
         let layouts = shape.layouts();
         let optimiser = Optimiser::new(&layouts, matrices(&model, None));
         let input_count = M::input_count(shape);
-        Self { model, input_count, layouts, optimiser, device: device.clone() }
+        let (device, batching) = (backend.device.clone(), Batching::new(backend, shape));
+        Self { model, input_count, layouts, optimiser, device, batching }
     }
 
     /// Any rows past the positions are padding.
@@ -75,16 +73,16 @@ impl<M: Forward> TensorNetwork<M> {
 impl<M: Forward> Network for TensorNetwork<M> {
     fn outputs(&self, positions: Positions<'_>, padding: Padding) -> Vec<f32> {
         let batch = |positions: Positions<'_>| {
-            let rows = if padding == Padding::Full { BATCH } else { positions.len() };
+            let rows = self.batching.rows(positions.len(), padding);
             let outputs = self.model.forward(self.inputs(positions, rows, &self.device));
             let wanted = positions.len() * outputs.dims()[1];
             floats(outputs).into_iter().take(wanted)
         };
-        positions.chunks(BATCH).flat_map(batch).collect()
+        positions.chunks(self.batching.batch()).flat_map(batch).collect()
     }
 
     fn job_size(&self) -> usize {
-        BATCH
+        self.batching.batch()
     }
 
     fn step(
@@ -95,7 +93,8 @@ impl<M: Forward> Network for TensorNetwork<M> {
         workers: &Workers,
     ) -> f32 {
         let (device, batch) = (self.device.clone().autodiff(), targets.len() as f32);
-        let shards = positions.chunks(SHARD).zip(targets.chunks(SHARD));
+        let shard = self.batching.shard();
+        let shards = positions.chunks(shard).zip(targets.chunks(shard));
         let shards = workers.map(shards, |(positions, targets)| {
             let model = self.model.clone().train();
             let outputs = model.forward(self.inputs(positions, positions.len(), &device));

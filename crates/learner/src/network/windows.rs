@@ -9,7 +9,6 @@ mod kernel;
 
 use std::iter;
 
-use burn::tensor::Device;
 use fearless_simd::{Level, dispatch};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -21,7 +20,7 @@ use self::{
 use super::{
     Layout, Network, Padding, Positions, Rates, Shape, Target, architecture::Architecture,
 };
-use crate::{Workers, random::Stream};
+use crate::{Workers, device::Backend, random::Stream};
 
 /// Few positions are lost, so that is what an untrained network says.
 const FIRST_BIAS: f32 = -2.0;
@@ -39,7 +38,7 @@ impl Architecture for Windows {
             .collect()
     }
 
-    fn build(&self, shape: &Shape, _: &Device, rng: &mut Stream) -> Box<dyn Network> {
+    fn build(&self, shape: &Shape, _: &Backend, rng: &mut Stream) -> Box<dyn Network> {
         let mut weights = Vec::with_capacity(shape.weight_count());
         for layout in self.layouts(shape) {
             let deviation = match layout.dims[..] {

@@ -83,7 +83,8 @@ impl PosetGame {
         })
     }
 
-    fn poison(&self) -> Option<Element> {
+    /// The element that may not be taken, in a box or among divisors.
+    pub fn poison(&self) -> Option<Element> {
         self.relative().cuboid().map(|cuboid| self.relative().at(vec![1; cuboid.sides.len()]))
     }
 

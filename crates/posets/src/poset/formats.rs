@@ -62,7 +62,7 @@ impl Content {
             .lines
             .iter()
             .find(|line| line.names().any(|name| is_missing(name) || is_list(name)));
-        match doubtful.filter(|_| !self.passed_over.is_empty()) {
+        match doubtful {
             Some(line) => Err(at(
                 line.number,
                 "a cell may be a name, a missing value or a list; write `a < b` lines",
@@ -117,12 +117,13 @@ fn typed(text: &str, format: Option<PosetFormat>) -> Result<Content, PosetError>
         }
     } else if format.is_none() {
         let doubt = "it may be a title, or name elements; put # before a title, or use `poset --format edges`";
-        let (count, is_reversed) =
-            headings::find(&content.lines).map_err(|line| at(line, doubt))?;
+        let (count, header) = headings::find(&content.lines).map_err(|line| at(line, doubt))?;
         content.passed_over.extend(content.lines.drain(..count).map(|line| line.number));
         content.passed_over.sort_unstable();
-        content.is_reversed = is_reversed;
-        return content.checked_as_table(is_reversed);
+        if let Some([lower, upper]) = header {
+            content.is_reversed = lower > upper;
+            return content.checked_as_table(lower > upper);
+        }
     }
     Ok(content)
 }

@@ -22,14 +22,14 @@ enum Role {
     Doubtful,
 }
 
-/// The number of lines above the first relation, and whether they put the upper element first.
+/// The number of lines above the first relation and, if one is a header, its [`columns`].
 /// The error is the number of a line that may be a heading or not.
-pub(super) fn find(lines: &[Line]) -> Result<(usize, bool), usize> {
+pub(super) fn find(lines: &[Line]) -> Result<(usize, Option<[usize; 2]>), usize> {
     let tops = lines.iter().enumerate().take(MOST_HEADINGS);
     let roles: Vec<_> = tops.map_while(|(index, line)| role(line, &lines[index + 1..])).collect();
     for (index, role) in roles.iter().enumerate() {
         match role {
-            Role::Header([lower, _]) => return Ok((index + 1, *lower == 1)),
+            Role::Header(columns) => return Ok((index + 1, Some(*columns))),
             // Any word above a header is a title, and a letter or a number is not.
             Role::Elements if lines[index].names().all(|name| letters(name) <= 3) => break,
             _ => {}
@@ -39,7 +39,7 @@ pub(super) fn find(lines: &[Line]) -> Result<(usize, bool), usize> {
     match roles.get(count) {
         Some(Role::Doubtful) => Err(lines[count].number),
         _ if may_be_counts(&lines[count..]) => Err(lines[count].number),
-        _ => Ok((count, false)),
+        _ => Ok((count, None)),
     }
 }
 

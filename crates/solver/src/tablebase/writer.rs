@@ -1,5 +1,5 @@
 use std::{
-    fs::File,
+    fs::{self, File, TryLockError},
     io::{self, ErrorKind, Read, Write},
     path::{Path, PathBuf},
 };
@@ -32,15 +32,7 @@ impl Writer {
 
     pub fn create(path: &Path, ranking: &Ranking) -> io::Result<Self> {
         refuse_other_files(path)?;
-        let mut builder = tempfile::Builder::new();
-        // Otherwise only its owner could read the file, whatever the umask.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let file = builder
-            .prefix(".chomp-")
-            .suffix(".partial")
-            .tempfile_in(folder_of(path)?)
-            .map_err(|error| error.kind())?;
+        let file = partial_file(path)?;
 
         let board = ranking.outline().bounds();
         let mut buffer = MAGIC.to_vec();
@@ -104,6 +96,27 @@ impl Writer {
         }
         Ok(())
     }
+}
+
+/// Its name follows from the tablebase's, so that the next try removes what a killed one left.
+fn partial_file(path: &Path) -> io::Result<NamedTempFile> {
+    let (folder, name) = (folder_of(path)?, path.file_name().unwrap_or_default());
+    let name = format!(".chomp-{:08x}.partial", crc32fast::hash(name.as_encoded_bytes()));
+    if let Ok(left) = File::open(folder.join(&name)) {
+        if let Err(TryLockError::WouldBlock) = left.try_lock() {
+            return Err(io::Error::other("another process is saving to it"));
+        }
+        fs::remove_file(folder.join(&name))?;
+    }
+    let mut builder = tempfile::Builder::new();
+    // Otherwise only its owner could read the file, whatever the umask.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let file =
+        builder.prefix(&name).rand_bytes(0).tempfile_in(folder).map_err(|error| error.kind())?;
+    // A file system without locks can still hold a tablebase.
+    let _ = file.as_file().try_lock();
+    Ok(file)
 }
 
 fn folder_of(path: &Path) -> io::Result<&Path> {

@@ -101,7 +101,7 @@ impl Optimiser {
         (parameters, self.momenta) = stepped.into_iter().unzip();
         self.steps_taken += 1;
         if self.steps_taken.is_multiple_of(STEPS_BETWEEN_SWEEPS) {
-            self.zero_negligible_momenta(workers.device());
+            self.zero_negligible_momenta(&workers.backend().device);
         }
         parameters
     }
@@ -141,7 +141,8 @@ mod tests {
     fn a_gradient_that_never_comes_again_leaves_no_subnormal_momentum() {
         let workers = Workers::new(std::num::NonZeroUsize::MIN, crate::Device::Cpu).unwrap();
         let layout = Layout::new("body.weight", &[2, 2]);
-        let of = |numbers: [f32; 4]| vec![matrix(&mut &numbers[..], &layout, workers.device())];
+        let of =
+            |numbers: [f32; 4]| vec![matrix(&mut &numbers[..], &layout, &workers.backend().device)];
         let mut parameters = of([0.1, 0.2, 0.3, 0.4]);
         let mut optimiser = Optimiser::new(std::slice::from_ref(&layout), parameters.clone());
         let rates = Rates { muon: 0.02, adam: 0.005, adagrad: 0.1 };

@@ -1,6 +1,6 @@
 //! The arithmetic by hand, against the same network in burn.
 
-use burn::tensor::{Tensor, TensorData, activation};
+use burn::tensor::{Device, Tensor, TensorData, activation};
 use chomp_rules::{Bar, Outline, Rules};
 
 use super::{
@@ -78,7 +78,7 @@ fn a_step_is_adagrad_on_the_gradient_that_burn_finds() {
     let (shape, device) = (shape(true), Device::flex().autodiff());
     let bar = Bar::new("2x3".parse().unwrap()).unwrap();
     let outline = Outline::of(&"3,1".parse().unwrap()).unwrap();
-    let mut network = shape.build(workers.device(), &mut random::stream(2, 0));
+    let mut network = shape.build(workers.backend(), &mut random::stream(2, 0));
     let before = network.weights();
     let tensors: Vec<_> =
         in_burn(&shape, &before, &device).into_iter().map(Tensor::require_grad).collect();

@@ -1,0 +1,50 @@
+//! A position of any game, with all that the page says about it.
+
+use chomp_rules::Outcome;
+use serde::Serialize;
+
+/// What the page draws. Positions and bites are text, as people write them.
+#[derive(Debug, Serialize)]
+pub struct Scene {
+    pub(super) board: String,
+    /// A bar is drawn as a grid, and a relative as rows of names.
+    pub(super) is_bar: bool,
+    pub(super) rules: &'static str,
+    /// A network's fingerprint.
+    pub(super) weights: Option<String>,
+    pub(super) position: String,
+    /// `None` if the position is too large to solve while the page waits.
+    pub(super) outcome: Option<Outcome>,
+    /// The player's choice, unless the game is over.
+    pub(super) bite: Option<String>,
+    pub(super) rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Cell {
+    pub name: String,
+    pub poison: bool,
+    /// In a relative, the other elements that go with it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub above: Vec<String>,
+    /// `None` for the poison, and for what is eaten.
+    pub bite: Option<Step>,
+}
+
+/// What comes of a bite.
+#[derive(Debug, Serialize)]
+pub(super) struct Step {
+    pub leaves: String,
+    /// The probability that a network gives it.
+    pub share: Option<f32>,
+    /// `None` if that is not known.
+    pub wins: Option<bool>,
+    pub answer: Option<Answer>,
+}
+
+/// The reply that refutes a bite.
+#[derive(Debug, Serialize)]
+pub(super) struct Answer {
+    pub bite: String,
+    pub leaves: String,
+}

@@ -1,0 +1,137 @@
+//! A player's line in a report's table, and the untrained players that the runs are held against.
+
+use chomp_judge::{ClassicPlayer, Scorecard, Tally};
+use chomp_posets::Relative;
+use chomp_rules::{Board, Coords};
+use serde::{Serialize, Serializer};
+
+use super::gather::Group;
+use crate::{AnyBoard, Entrant, Lab, LabError, PlayerOptions, games::with_board, players::Kind};
+
+#[derive(Serialize)]
+pub(super) struct Standing {
+    pub name: String,
+    board: String,
+    pub game: Words,
+    wrong: u64,
+    won: u64,
+    pub accuracy: Share,
+    classic_share: Share,
+    pub hard_accuracy: Share,
+    pub outside_accuracy: Share,
+    pub certified: usize,
+    starts: u64,
+}
+
+/// How a report speaks of a game.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub(super) struct Words {
+    pub is_bar: bool,
+    rules: &'static str,
+    starts: &'static str,
+    drawings: &'static str,
+}
+
+/// It is written rounded down, and as nothing where it does not apply.
+#[derive(Clone, Copy)]
+pub(super) struct Share(Option<Tally>);
+
+impl Share {
+    pub fn value(self) -> Option<f64> {
+        self.0?.share()
+    }
+}
+
+impl Serialize for Share {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.and_then(Tally::rounded_down).unwrap_or_default())
+    }
+}
+
+impl Words {
+    fn of(board: &AnyBoard) -> Self {
+        let AnyBoard::Relative(relative) = board else {
+            return Self {
+                is_bar: true,
+                rules: "In Chomp, a bite eats a cell of a chocolate bar, and all below it and to its right. Whoever eats the poison at the top left loses.",
+                starts: "the rectangles that fit the board",
+                drawings: "X is the poison, # is a cell, and a dot is a cell that is eaten.",
+            };
+        };
+        let (starts, drawings) = match relative {
+            Relative::Box(_) => (
+                "the boxes that fit the box",
+                "The box is drawn layer by layer. X is the poison, # is a cell, and a dot is a cell that is eaten.",
+            ),
+            Relative::Divisors(_) => (
+                "the games on each divisor",
+                "X is the divisor 1, and a dot is a divisor that is taken.",
+            ),
+            Relative::Nim(_) => (
+                "the first heap, the first two, and so on",
+                "A row is a heap, # is a counter, and a dot is one that is taken.",
+            ),
+            _ => ("the whole poset", "A drawing lists the elements that are left."),
+        };
+        Self { is_bar: false, rules: relative.rules(), starts, drawings }
+    }
+}
+
+impl Standing {
+    /// The scores on a board, which may be only a box inside the one that was trained on.
+    pub fn new(name: String, board: &AnyBoard, trained: &AnyBoard, card: &Scorecard) -> Self {
+        let accuracy = card.profile.accuracy;
+        Self {
+            name,
+            board: match board == trained {
+                true => board.to_string(),
+                false => format!("{board}, the part of {trained} that could be scored"),
+            },
+            game: Words::of(board),
+            wrong: accuracy.total - accuracy.correct,
+            won: accuracy.total,
+            accuracy: Share(Some(accuracy)),
+            classic_share: Share(card.profile.classic()),
+            hard_accuracy: Share(card.profile.hard),
+            outside_accuracy: Share(card.profile.outside.map(|own| own.accuracy)),
+            certified: card.findings(Coords::Standard).map_or(0, |own| own.certified_starts),
+            starts: card.openings.total,
+        }
+    }
+}
+
+impl Lab {
+    pub(super) fn walked(
+        &self,
+        entrant: &Entrant<'_>,
+        board: &AnyBoard,
+    ) -> Result<Scorecard, LabError> {
+        with_board!(board, &self.solver, |own| self.solve(own, 1)?.scorecard(entrant, 0))
+    }
+
+    /// `classic` on each bar and `random` on each relative, also outside each box that was trained in.
+    pub(super) fn baselines(&self, groups: &[Group]) -> Result<Vec<Standing>, LabError> {
+        let mut settings = Vec::<(AnyBoard, Option<Board>)>::new();
+        for config in groups.iter().map(|group| &group.runs[0].config) {
+            let setting = (self.board_to_score(&config.board), config.train_within);
+            settings.extend((!settings.contains(&setting)).then_some(setting));
+        }
+        let baseline = |(board, outside): &(AnyBoard, Option<Board>)| {
+            let seed = PlayerOptions::default().seed;
+            let (name, kind) = match board {
+                AnyBoard::Chomp(_) => ("classic", Kind::given(ClassicPlayer::new(seed))),
+                AnyBoard::Relative(_) => ("random", Kind::Random { seed }),
+            };
+            let mut entrant = Entrant::of_kind(self, name, kind);
+            entrant.outside = *outside;
+            let inner = outside.map(|inner| format!(", with the box {inner}")).unwrap_or_default();
+            let name = if settings.len() > 1 {
+                format!("{name} on {board}{inner}")
+            } else {
+                name.to_owned()
+            };
+            Ok(Standing::new(name, board, board, &self.walked(&entrant, board)?))
+        };
+        settings.iter().map(baseline).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! A sweep's main measures as a table: for a terminal, in Markdown, and in LaTeX.
+
+use std::iter;
+
+use super::{Group, Measure};
+use crate::supervision_mark;
+
+/// The measures, and their decimal places. The CSV files have them all.
+const SHOWN: [(&str, usize); 7] = [
+    ("accuracy", 5),
+    ("classic_share", 3),
+    ("hard_accuracy", 5),
+    ("outside_accuracy", 5),
+    ("certified_rectangles", 1),
+    ("visited_share", 3),
+    ("cpu_seconds", 1),
+];
+
+/// A header, and for each group its name, its finished runs, and each measure's mean ± deviation.
+#[derive(Clone, Debug)]
+pub struct SummaryTable(Vec<Vec<String>>);
+
+impl SummaryTable {
+    /// The table of the measures that any of some groups has.
+    pub fn new(groups: &[Group]) -> Self {
+        let is_measured = |(name, _): &(&str, usize)| {
+            let mut measures = groups.iter().flat_map(|group| &group.measures);
+            measures.any(|measure| measure.name == *name && measure.mean.is_some())
+        };
+        let shown = || SHOWN.into_iter().filter(is_measured);
+        let row = |group: &Group| {
+            let cell =
+                |(name, places)| cell(group.measures.iter().find(|own| own.name == name), places);
+            let name = format!("{}{}", group.name, supervision_mark(group.supervised));
+            [name, group.finished.to_string()].into_iter().chain(shown().map(cell)).collect()
+        };
+        let header = ["group", "runs"].into_iter().chain(shown().map(|(name, _)| name));
+        let header = header.map(|name| name.replace('_', " ")).collect();
+        Self(iter::once(header).chain(groups.iter().map(row)).collect())
+    }
+
+    /// Its cells, as plain text.
+    pub fn rows(&self) -> &[Vec<String>] {
+        &self.0
+    }
+
+    /// The table in GitHub's Markdown.
+    pub fn to_markdown(&self) -> String {
+        let escape = |letter: char| match letter {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' => {
+                format!("\\{letter}")
+            }
+            other => other.to_string(),
+        };
+        let mut lines = self.lines(escape, ["| ", " | ", " |\n"]);
+        lines.insert(1, format!("|---{}|\n", "|--:".repeat(self.0[0].len() - 1)));
+        lines.concat()
+    }
+
+    /// The table as a `tabular`, which needs no package.
+    pub fn to_latex(&self) -> String {
+        let escape = |letter: char| match letter {
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
+            // After the end of a row, these two would be read as its options.
+            '[' | '*' => format!("{{{letter}}}"),
+            '<' | '>' | '|' => format!("${letter}$"),
+            '±' => r"$\pm$".to_owned(),
+            '\\' => r"\textbackslash{}".to_owned(),
+            '^' => r"\textasciicircum{}".to_owned(),
+            '~' => r"\textasciitilde{}".to_owned(),
+            other => other.to_string(),
+        };
+        let lines = self.lines(escape, ["", " & ", " \\\\\n"]);
+        let (columns, header, rows) =
+            ("r".repeat(self.0[0].len() - 1), &lines[0], lines[1..].concat());
+        format!(
+            "\\begin{{tabular}}{{l{columns}}}\n\\hline\n{header}\\hline\n{rows}\\hline\n\\end{{tabular}}\n"
+        )
+    }
+
+    fn lines(
+        &self,
+        escape: fn(char) -> String,
+        [before, between, after]: [&str; 3],
+    ) -> Vec<String> {
+        let text =
+            |cell: &String| cell.replace(char::is_control, " ").chars().map(escape).collect();
+        let line = |row: &Vec<String>| {
+            format!(
+                "{before}{}{after}",
+                row.iter().map(text).collect::<Vec<String>>().join(between)
+            )
+        };
+        self.0.iter().map(line).collect()
+    }
+}
+
+fn cell(measure: Option<&Measure>, places: usize) -> String {
+    let Some(Measure { mean: Some(mean), sd, .. }) = measure else { return "-".to_owned() };
+    let spread = sd.map(|sd| format!(" ± {sd:.places$}")).unwrap_or_default();
+    // Rounded down, so that only a perfect score looks perfect.
+    let scale = 10_f64.powi(places as i32);
+    format!("{:.places$}{spread}", (mean * scale).floor() / scale)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_text() {
+        let measures = vec![Measure { name: "accuracy", mean: Some(0.999999), sd: Some(0.25) }];
+        let name = "[a_b]|<i>\n\\x%".to_owned();
+        let table = SummaryTable::new(&[Group { name, supervised: false, finished: 2, measures }]);
+        assert_eq!(
+            table.to_markdown().lines().collect::<Vec<_>>(),
+            [
+                "| group | runs | accuracy |",
+                "|---|--:|--:|",
+                r"| \[a\_b\]\|\<i\> \\x% | 2 | 0.99999 ± 0.25000 |"
+            ]
+        );
+        assert_eq!(
+            table.to_latex().lines().nth(4).unwrap(),
+            r"{[}a\_b]$|$$<$i$>$ \textbackslash{}x\% & 2 & 0.99999 $\pm$ 0.25000 \\"
+        );
+    }
+}

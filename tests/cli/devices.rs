@@ -1,0 +1,71 @@
+use crate::harness::Sandbox;
+
+#[test]
+#[cfg(not(any(feature = "tch", feature = "wgpu")))]
+fn a_missing_back_end_says_how_to_get_it() {
+    let chomp = Sandbox::new();
+    chomp.refuses("train quick.toml --set device=cuda:0", "--features tch");
+    chomp.refuses("move pretrained 3x3 --device torch-cpu", "--features tch");
+    chomp.refuses("train quick.toml --set device=wgpu", "--features wgpu");
+    chomp.refuses("train quick.toml --set device=tpu", "torch-cpu");
+    assert!(!chomp.path("runs").exists());
+}
+
+#[test]
+#[cfg(feature = "tch")]
+fn libtorch_agrees_with_the_cpu() {
+    let chomp = Sandbox::new();
+    chomp.refuses("train quick.toml --set device=cuda:99", "nvidia-smi");
+    agrees_with_the_cpu(&chomp, "torch-cpu", "--set board=5x6 --set iterations=8", "8x9");
+}
+
+#[test]
+#[cfg(feature = "wgpu")]
+fn wgpu_agrees_with_the_cpu() {
+    let chomp = Sandbox::new();
+    if cfg!(target_os = "linux") {
+        assert!(chomp.status("move pretrained 1 --device wgpu").1.contains("through Vulkan"));
+        let drivers = ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"];
+        let mut command = chomp.command("move pretrained 3x3 --device wgpu");
+        let output = command.envs(drivers.map(|list| (list, "none.json"))).output().unwrap();
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && error.contains("can open no GPU"), "{error}");
+    }
+    // A software device is slow.
+    let small = "--set board=4x4 --set iterations=4 --set network.width=32 --set network.blocks=1 \
+        --set training.batch=64 --set training.steps=25 --set training.warmup_steps=5";
+    agrees_with_the_cpu(&chomp, "wgpu", small, "6x7");
+}
+
+/// It trains to the same loss, trades checkpoints with the CPU, learns a board, and plays the same bites.
+#[cfg(any(feature = "tch", feature = "wgpu"))]
+fn agrees_with_the_cpu(chomp: &Sandbox, device: &str, lesson: &str, exam: &str) {
+    for (name, settings) in
+        [("mlp", ""), ("conv", "--set method=alphazero --set network.body=conv")]
+    {
+        let train = format!(
+            "train quick.toml {} --set board=4x5 --set iterations=1 --set training.steps=9 {settings}",
+            crate::harness::TINY
+        );
+        let loss_on = |device| {
+            chomp.text(&format!("{train} --set device={device} --out {name}-{device}"));
+            let metrics = chomp.read(&format!("{name}-{device}/metrics.jsonl"));
+            serde_json::from_str::<serde_json::Value>(&metrics).unwrap()["loss"].as_f64().unwrap()
+        };
+        assert!((loss_on("cpu") - loss_on(device)).abs() < 1e-3, "{name}");
+        for (from, to) in [("cpu", device), (device, "cpu")] {
+            let moved =
+                format!("train --resume {name}-{from} --set device={to} --set iterations=2");
+            assert_eq!(chomp.json(&moved)["resumed_from"], 1);
+        }
+    }
+    let learned =
+        chomp.json(&format!("train quick.toml {lesson} --set device={device} --out learned"));
+    assert_eq!(learned["accuracy"], 1.0);
+    for player in ["learned", &format!("pretrained --board {exam}")] {
+        assert_eq!(
+            chomp.json(&format!("eval {player} --device {device}")),
+            chomp.json(&format!("eval {player}"))
+        );
+    }
+}
