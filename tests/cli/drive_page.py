@@ -1,4 +1,7 @@
-"""Uses the explore page as a person would. Its first player is a weak run on 4x7."""
+"""Uses the explore page as a person would.
+
+The first server has a weak run on 4x7, `pretrained` and `exact`. The second has `exact` on the divisors of 36.
+"""
 
 import re
 import shutil
@@ -6,54 +9,192 @@ import sys
 
 from playwright.sync_api import expect, sync_playwright
 
-url = sys.argv[1]
-with sync_playwright() as playwright:
-    browser = playwright.chromium.launch(
-        executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-    )
-    page = browser.new_page(viewport={"width": 380, "height": 800})
-    requests, errors = [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-    verdict, notice = page.locator("#verdict"), page.locator("#notice")
+url, divisors_url = sys.argv[1].split()
 
-    def arrives_at(position, cells):
-        expect(page).to_have_url(re.compile(f"position={position}$"))
-        expect(page.locator("#policy button:enabled")).to_have_count(cells)
 
+def arrives_at(page, position, cells):
+    expect(page).to_have_url(re.compile(f"position={position}$"))
+    expect(page.locator("#scene")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#policy button:enabled")).to_have_count(cells)
+
+
+def says(page, where, words):
+    expect(page.locator(f"#{where}")).to_contain_text(words)
+
+
+def refuses(page, words):
+    says(page, "notice", words)
+    expect(page.locator(".bar button")).to_have_count(0)
+    expect(page.locator("#verdict")).to_be_empty()
+
+
+def bite(name):
+    return f'#policy [data-bite="{name}"]'
+
+
+def steps_through_a_game(page):
     page.goto(url)
     expect(page.locator("#player option").first).to_have_text("<script>, 4x7")
     expect(page.locator("#exact .winning")).to_have_attribute("data-bite", "3,4")
     page.click('#exact [data-bite="3,4"]')
-    arrives_at("7,7,3,3", 20)
-    expect(verdict).to_contain_text("Lost")
-
+    arrives_at(page, "7,7,3,3", 20)
+    says(page, "verdict", "Lost")
+    says(page, "turn", "The second player is to move")
     for key in ["ArrowDown", "ArrowRight", "ArrowRight", "Enter"]:
         page.keyboard.press(key)
-    arrives_at("7,2,2,2", 13)
+    arrives_at(page, "7,2,2,2", 13)
     page.keyboard.press("b")
-    arrives_at("7,7,3,3", 20)
+    arrives_at(page, "7,7,3,3", 20)
     page.keyboard.press("f")
-    arrives_at("7,2,2,2", 13)
+    arrives_at(page, "7,2,2,2", 13)
     page.reload()
-    arrives_at("7,2,2,2", 13)
+    arrives_at(page, "7,2,2,2", 13)
+    says(page, "turn", "The first player is to move")
 
+
+def explains_a_bite(page):
+    page.goto(f"{url}?name=exact&position=5x5")
+    page.hover(bite("2,2"))
+    says(page, "why", "2,2 eats 16 cells and leaves 5,1,1,1,1. It wins")
+    says(page, "why", "the hook theorem")
+    expect(page.locator("#exact .bitten")).to_have_count(16)
+    page.hover(bite("3,1"))
+    says(page, "why", "It loses to the answer 2,5, which leaves 5,4.")
+    says(page, "why", "the two-row theorem")
+    expect(page.locator("#policy .answer")).to_have_attribute("data-bite", "2,5")
+    page.uncheck("#hints")
+    expect(page.locator("#exact")).to_be_hidden()
+    expect(page.locator(".chosen")).to_have_count(0)
+
+
+def plays_to_the_end(page):
+    page.goto(f"{url}?name=exact&board=2x2")
+    page.select_option("#you", "first")
+    page.click(bite("2,2"))
+    arrives_at(page, "1x2", 2)
+    says(page, "turn", "The last bite was 2,1. Your turn.")
+    page.click(bite("1,2"))
+    says(page, "turn", "You win!")
+    for _ in range(2):
+        page.go_back()
+    expect(page.locator("#policy button:enabled")).to_have_count(4)
+    page.click(bite("2,1"))
+    says(page, "turn", "You lose")
+    page.select_option("#you", "")
+    says(page, "turn", "The second player wins")
+
+
+def keeps_its_keys_and_its_place(page):
+    page.goto(f"{url}?position=7,2,2,2")
+    arrives_at(page, "7,2,2,2", 13)
+    page.locator("#stage").focus()
     page.keyboard.press("[")
-    expect(page.locator("#iteration")).to_have_text("1")
-    expect(page).to_have_url(re.compile("iteration=1&position=7,2,2,2"))
-    for number in (1, 2):
-        page.click("#mistake")
-        expect(notice).to_contain_text(f"Mistake {number} of")
-        expect(verdict).to_contain_text("is a mistake")
+    expect(page).to_have_url(re.compile("weights=.*iteration=1&position=7,2,2,2"))
+    for name, iteration in [("pretrained", "[0-9]+"), ("<script>", "1")]:
+        page.locator("#player").focus()
+        page.select_option("#player", name)
+        expect(page).to_have_url(re.compile(f"weights=.*iteration={iteration}&position=7,2,2,2"))
+        arrives_at(page, "7,2,2,2", 13)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(bite("1,2"))).to_be_focused()
 
+    steps = page.evaluate("history.length")
+    page.eval_on_selector(bite("1,7"), "(cell) => { cell.click(); cell.click(); cell.click(); }")
+    arrives_at(page, "6,2,2,2", 12)
+    for _ in range(3):
+        page.keyboard.press("r")
+    expect(page.locator("#policy button:enabled")).to_have_count(28)
+    assert page.evaluate("history.length") == steps + 2
+
+
+def lists_mistakes(page):
+    page.goto(url)
+    says(page, "turn", "to move")
+    for number in [*range(1, 101), 1]:
+        page.keyboard.press("m")
+        says(page, "notice", f"Mistake {number} of")
+        says(page, "verdict", "is a mistake")
+    says(page, "notice", "Only the 100 smallest are listed. That was the end of the list")
+
+
+def shows_nothing_under_a_wrong_name(page):
+    page.goto(url)
+    says(page, "turn", "to move")
     page.fill("#position", "<b>1,2")
     page.press("#position", "Enter")
-    expect(notice).to_contain_text("<b>1,2")
-    page.goto(f"{url}?player=1&position=9x9")
-    expect(verdict).to_contain_text("The player's 2,2 is right")
+    refuses(page, "<b>1,2")
+    page.keyboard.press("[")
+    expect(page.locator("#iteration")).to_have_text("1")
+    refuses(page, "<b>1,2")
+    page.go_back()
+    says(page, "turn", "to move")
+    page.route("**/api/**", lambda route: route.abort())
+    page.keyboard.press("[")
+    refuses(page, "The server does not answer")
+    page.unroute("**/api/**")
+    for address, cause in [
+        ("player=7", "the player 7"),
+        ("name=gone", "the player gone"),
+        ("player=0&iteration=55", "iteration 55"),
+        ("name=pretrained&iteration=0", "iteration 0"),
+        ("player=0&position=9x9", "do not fit"),
+        ("name=pretrained&weights=0", "other weights"),
+    ]:
+        page.goto(f"{url}?{address}")
+        refuses(page, cause)
+    page.click("#way-out")
+    says(page, "turn", "to move")
+    page.goto(f"{url}?player=1&iteration=0&position=9x9")
+    says(page, "verdict", "The player's 2,2 is right")
+    says(page, "notice", "It now opens pretrained")
     expect(page.locator("#policy .chosen")).to_have_text("100")
 
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
-    assert all(request.startswith(url) for request in requests), requests
+
+def plays_a_relative(page):
+    page.goto(divisors_url)
+    page.hover(bite("4"))
+    expect(page.locator("#policy .bitten")).to_have_text(["4", "12", "36"])
+    page.click(bite("6"))
+    says(page, "verdict", "Lost")
+
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+    )
+    requests, errors = [], []
+
+    def new_page(width, **options):
+        page = browser.new_page(viewport={"width": width, "height": 900}, **options)
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    lists_mistakes(new_page(1280))
+    for width, scheme, paper in [
+        (380, "dark", "rgb(25, 21, 18)"),
+        (1280, "light", "rgb(253, 250, 245)"),
+    ]:
+        for story in [
+            steps_through_a_game,
+            explains_a_bite,
+            plays_to_the_end,
+            keeps_its_keys_and_its_place,
+            shows_nothing_under_a_wrong_name,
+            plays_a_relative,
+        ]:
+            page = new_page(width, color_scheme=scheme)
+            story(page)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            expect(page.locator("body")).to_have_css("background-color", paper)
+
+    phone = new_page(380, has_touch=True)
+    phone.goto(f"{url}?name=exact&board=4x7")
+    phone.tap(bite("3,4"))
+    says(phone, "why", "It wins")
+    phone.tap(bite("3,4"))
+    arrives_at(phone, "7,7,3,3", 20)
+
+    assert all(request.startswith((url, divisors_url)) for request in requests), requests
     assert not errors, errors
 print("done")

@@ -94,6 +94,55 @@ fn any_player_can_be_explored() {
 }
 
 #[test]
+fn a_scene_is_of_any_board_that_its_player_can_play() {
+    let chomp = Sandbox::new();
+    let cells = |scene: &Value| {
+        Vec::from_iter(
+            scene["rows"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .flat_map(|row| row.as_array().unwrap().clone()),
+        )
+    };
+    let winning = |scene: &Value| {
+        Vec::from_iter(
+            cells(scene)
+                .into_iter()
+                .filter(|cell| cell["bite"]["wins"] == true)
+                .map(|cell| cell["name"].clone()),
+        )
+    };
+    let server = Server::start(&chomp, "exact random");
+    let scene = |question: &str| server.json(&format!("/api/scene?iteration=0&{question}"));
+    assert_eq!(winning(&scene("name=exact")), ["4,9", "5,6"]);
+    assert_eq!(winning(&scene("name=exact&board=100x100")), ["2,2"]);
+    assert_eq!(scene("name=random&position=40x50")["outcome"], "win");
+    assert_eq!(scene("name=random&position=50,40^30")["outcome"], Value::Null);
+    assert_eq!(scene("name=exact&board=2x2&position=3,1")["board"], "2x3");
+    for (question, cause) in [
+        ("name=run-v1", "started without it"),
+        ("name=exact&board=101x3", "limit of 100"),
+        ("name=exact&board=poset+quick.toml", "board"),
+    ] {
+        let (status, body) = server.get(&format!("/api/scene?iteration=0&{question}"));
+        assert!(status == 400 && body.contains(cause), "{body}");
+    }
+
+    // 3 xor 4 xor 5 is 2, and only the first heap can give that up.
+    let server = Server::start(&chomp, "exact --board nim␣3,4,5");
+    let heaps = server.json("/api/scene?name=exact&iteration=0");
+    assert_eq!(winning(&heaps), ["1,2"]);
+    assert_eq!(cells(&heaps)[0]["above"], json!(["1,2", "1,3"]));
+    assert_eq!(cells(&heaps)[0]["bite"]["answer"], json!({"bite": "3,5", "leaves": "0,4,4"}));
+    assert_eq!(
+        server.json("/api/scene?name=exact&iteration=0&position=0,0,0")["bite"],
+        Value::Null
+    );
+    assert_eq!(server.json("/api/mistakes?name=exact&iteration=0")["count"], 0);
+}
+
+#[test]
 fn other_hosts_other_files_and_oversized_questions_are_refused() {
     let chomp = Sandbox::new();
     let server = Server::start(&chomp, "run-v1 --allow-host Hub.example");
@@ -139,6 +188,8 @@ fn the_page_works_in_a_browser() {
     chomp.text(&format!(
         "train quick.toml {TINY} --set board=4x7 --set checkpoint_every=1 --out <script>"
     ));
-    let server = Server::start(&chomp, "<script> pretrained");
-    assert_eq!(chomp.python("drive_page.py", &format!("http://{}/", server.host)), "done\n");
+    let server = Server::start(&chomp, "<script> pretrained exact");
+    let divisors = Server::start(&chomp, "exact --board divisor␣36");
+    let urls = format!("http://{}/ http://{}/", server.host, divisors.host);
+    assert_eq!(chomp.python("drive_page.py", &urls), "done\n");
 }

@@ -94,7 +94,7 @@ fn a_network_learns_nim_and_plays_what_fits_it() {
         ("eval nim --coords puzzle", "for bars of Chomp"),
         ("solve 3x3x3", "three sides"),
         ("discover nim", "for bars of Chomp"),
-        ("explore nim", "for bars of Chomp"),
+        ("explore nim --board 3x3", "a bar of Chomp"),
         ("train quick.toml --set board=9x9x9", "of memory"),
         ("train quick.toml --set board=poset:missing", "missing"),
     ] {

@@ -30,9 +30,9 @@ fn a_report_is_one_page_in_which_names_stay_text() {
     let written = chomp.json("report sweep <script> run-v1 --out all.html");
     let page = chomp.read("all.html");
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script"));
-    assert!(page.contains("=1+1 (supervised)") && page.contains("<td>1, 2<td>"));
+    assert!(page.contains("=1+1 (supervised)") && page.contains(r#""Seeds">1, 2<"#));
     assert!(!page.contains("src=") && !page.contains("<link") && !page.contains("url("));
-    assert_eq!(page.matches("<svg").count(), 6);
+    assert_eq!(page.matches("<svg").count(), 9);
     for plot in written["plots"].as_array().unwrap() {
         assert!(page.contains(&chomp.read(plot.as_str().unwrap())));
     }
@@ -40,11 +40,61 @@ fn a_report_is_one_page_in_which_names_stay_text() {
     // run-v1 plays 3x4 perfectly, and 3x4 is won only at 2,3.
     assert_eq!(chomp.json("report run-v1")["report"], "run-v1/report.html");
     let page = chomp.read("run-v1/report.html").split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_eq!(page.matches("<td class=\"certified\">").count(), 11);
+    assert_eq!(page.matches("class=\"certified\">").count(), 11);
     assert!(page.contains("✓ 2,3 <small>2,3</small> </table>"));
     chomp.text("report run-v1");
     chomp.refuses("report run-v1 --out quick.toml", "already exists");
     chomp.refuses("report nowhere", "nowhere");
+}
+
+#[test]
+fn a_report_speaks_of_its_own_game_and_marks_unfinished_runs() {
+    let chomp = Sandbox::new();
+    chomp.text(&format!("train quick.toml {TINY} --set board=nim␣2,3 --out heaps/run"));
+    chomp.text("report heaps/run --out page.html");
+    let page = chomp.read("page.html");
+    assert!(page.contains("random (baseline)") && page.contains("A row is a heap"));
+    assert!(
+        ["rectangle", "classic", "poison", "poset", "nfinished"]
+            .iter()
+            .all(|word| !page.contains(word))
+    );
+
+    chomp.text(&format!("train quick.toml {TINY} --set board=4x5 --out bar/run"));
+    chomp.write(
+        "bar/run/config.toml",
+        chomp.read("bar/run/config.toml").replace("iterations = 2", "iterations = 9"),
+    );
+    chomp.text("report bar/run --out page.html");
+    let (page, classic) = (chomp.read("page.html"), chomp.json("eval classic --board 4x5"));
+    assert!(page.contains("run (unfinished)") && page.contains("seed 1 is at iteration 2 of 9"));
+    let baseline = page.split_once("classic (baseline)").unwrap().1;
+    assert!(
+        baseline
+            .contains(&format!("{} of {}", classic["wrong_positions"], classic["won_positions"]))
+    );
+    assert!(page.contains("<h3>Rules") && !page.contains("heap"));
+    assert!(chomp.read("page.accuracy-cpu.svg").contains("classic"));
+
+    chomp.text("report bar/run heaps/run --no-rules --out page.html");
+    let page = chomp.read("page.html");
+    assert!(
+        !page.contains("<h3>Rules")
+            && page.contains("bar/run (unfinished)")
+            && page.contains("heaps/run")
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium and Playwright"]
+fn a_report_fits_a_phone_and_follows_a_dark_theme() {
+    let chomp = Sandbox::new();
+    let groups = "--set network.width=[4,8,16,128] --set self_play.random_starts=[0.1,0.2,0.3,0.4]";
+    chomp.text(&format!("sweep quick.toml {TINY} --set board=5x6 {groups} --out sweep"));
+    chomp.text(&format!("train quick.toml {TINY} --set board=3x30 --out long"));
+    chomp.text("report sweep long");
+    assert_eq!(chomp.read("sweep/summary.md").lines().count(), 2 + 16);
+    assert_eq!(chomp.python("view_report.py", "sweep/report.html"), "done\n");
 }
 
 fn play(flags: &str, typed: &[u8]) -> (String, String) {

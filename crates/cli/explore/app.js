@@ -163,7 +163,7 @@ function show(place, scene, signal) {
   positionBox.value = scene.position;
   say("turn", words.turn(place, scene));
   say("verdict", words.verdict(scene));
-  say("rules", scene.rules);
+  say("rules", scene.rules.replace(/\bX\b/, "☠"));
   say("policy-title", hasPolicy ? "The player's policy" : "The player's choice");
   say("policy-key", `${hasPolicy ? "The network's percent for each bite. " : ""}Its choice has a ring.`);
   draw(policyBar, scene, place.last, (button, cell) => hintBox.checked && showPolicy(button, cell, scene));
@@ -202,7 +202,7 @@ async function point(name) {
   if (!lost || !shown.is_bar || !hintBox.checked) return;
   /** @type {string | null} */
   const family = await ask("family", { position: lost }, pointing.signal).catch(() => null);
-  if (family) why.append(` ${lost} is ${family}.`);
+  if (family) why.append(` ${step ? "That" : "This position"} is ${family}.`);
 }
 
 /**

@@ -14,7 +14,7 @@ pub struct Format {
     /// Print JSON, one line for each result
     #[arg(long, global = true)]
     json: bool,
-    /// With `puzzle`: boards as columns x rows, bites as (column,row), the poison at the far corner
+    /// How to write boards and bites. `--coords puzzle` has boards as columns x rows, bites as (column,row), the poison at the far corner
     #[arg(
         long,
         global = true,

@@ -240,13 +240,7 @@ fn a_cut_or_altered_checkpoint_is_refused() {
 
 #[test]
 fn of_our_crates_it_uses_only_the_rules() {
-    let ours = |manifest: &'static str| {
-        let dependencies = manifest.split_once("[dependencies]").unwrap().1;
-        dependencies
-            .lines()
-            .filter(|line| line.contains("chomp") || line.contains("path"))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(ours(include_str!("../Cargo.toml")), ["chomp-rules.workspace = true"]);
-    assert_eq!(ours(include_str!("../../rules/Cargo.toml")), [""; 0]);
+    let words = include_str!("../Cargo.toml").split(|c: char| !c.is_alphabetic() && c != '-');
+    let ours: Vec<_> = words.filter(|word| word.starts_with("chomp")).collect();
+    assert_eq!(ours, ["chomp-learner", "chomp-rules"]);
 }

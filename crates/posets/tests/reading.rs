@@ -117,6 +117,7 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("\"V1\",\"V2\"\na,b", "line 1: it may be a title"),
         ("task,depends_on\nb,a\nc,\"a,b\"", "line 3: a cell may be"),
         ("task,depends_on,days\na,NA,1", "line 2: a cell may be"),
+        ("from,to\na,NA", "line 2: a cell may be"),
         (r#"{"source": ["a"], "target": ["b"]}"#, "may be columns"),
         (r#"{"nodes": [{"id": "a"}], "links": [[0, 1]]}"#, "not among the nodes"),
         ("digraph { 2x3 -> a }", "needs quotes"),
@@ -142,4 +143,10 @@ proptest! {
             prop_assert_eq!(game.definition().parse::<Relative>().ok(), Some(game));
         }
     }
+}
+
+#[test]
+fn a_title_makes_no_name_a_missing_value() {
+    let poset: chomp_posets::Poset = "My poset of continents\n---\nNA < World".parse().unwrap();
+    assert_eq!(poset.names(), ["NA", "World"]);
 }

@@ -79,3 +79,9 @@ fn every_position_has_features_of_its_own() {
         assert_eq!(seen.len() as f64, board.approximate_positions());
     }
 }
+
+/// The learner uses this crate, and must not reach a solver through it.
+#[test]
+fn it_uses_no_other_crate_of_ours() {
+    assert_eq!(include_str!("../Cargo.toml").matches("chomp-").count(), 1);
+}

@@ -50,7 +50,9 @@ impl fmt::Display for Decision {
             Self::Proved(tables) => {
                 write!(f, "every member is lost, by the periodicity of {}", tables.class())
             }
-            Self::Refuted(won) => write!(f, "{won} is won, and is the smallest such member"),
+            Self::Refuted(won) => {
+                write!(f, "the position {won} is won, and is the smallest such member")
+            }
             Self::Unknown { tested } => write!(
                 f,
                 "more than two chains grow, and no theorem covers that. Its {tested} smallest members are lost"

@@ -43,7 +43,7 @@ pub(super) fn test(
     let farthest = REACH * side(&habits.game.board().into());
     // Most false families fail early, where it is cheap to look.
     let reaches = iter::successors(Some(FIRST_REACH.min(farthest)), |&reach| {
-        (reach < farthest).then(|| (2 * reach).min(farthest))
+        (reach < farthest).then(|| (reach + reach / 4).min(farthest))
     });
     let members_to = |reach: u32| {
         let mut members = family.members(|member| side(member) <= reach);

@@ -1,0 +1,38 @@
+"""Looks at a report of 17 groups, on a phone and on a desktop, in both themes."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+CLIPPED = """[...document.querySelectorAll("body *:not(svg *), svg text")].filter((own) => {
+  const [inner, outer] = [own, own.ownerSVGElement ?? document.documentElement].map((box) => box.getBoundingClientRect());
+  const overflows = own instanceof HTMLElement && own.clientWidth > 0 && own.scrollWidth > own.clientWidth + 1;
+  return overflows || (inner.width > 0 && (inner.right > outer.right + 1 || inner.left < outer.left - 1));
+}).map((own) => own.textContent.slice(0, 80))"""
+
+
+def styles(page, selector, name):
+    return page.eval_on_selector_all(
+        selector, f"(all) => all.map((own) => getComputedStyle(own).{name})"
+    )
+
+
+def is_light(colour):
+    return sum(map(int, colour.removeprefix("rgb(").removesuffix(")").split(","))) > 384
+
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+    )
+    for width, scheme in [(390, "dark"), (900, "light"), (1280, "light")]:
+        page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+        page.goto(Path(sys.argv[1]).resolve().as_uri())
+        page.eval_on_selector_all("details", "(all) => all.forEach((own) => { own.open = true; })")
+        assert not page.evaluate(CLIPPED), (width, page.evaluate(CLIPPED))
+        assert len(set(styles(page, ".swatch:not(.baseline)", "backgroundColor")[:16])) == 16
+        assert is_light(styles(page, "body", "backgroundColor")[0]) == (scheme == "light")
+        assert {is_light(ink) for ink in styles(page, "svg text", "fill")} == {scheme == "dark"}
+print("done")

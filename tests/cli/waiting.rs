@@ -1,0 +1,92 @@
+//! Long jobs say that they are alive, and leave what they have when they are stopped.
+#![cfg(unix)]
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Stdio},
+};
+
+use serde_json::Value;
+
+use crate::harness::{Sandbox, signal, wait_until};
+
+/// Starts a command, and returns once it has said something.
+fn until_it_says(chomp: &Sandbox, line: &str, words: &str) -> Child {
+    let mut job =
+        chomp.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = BufReader::new(job.stderr.as_mut().unwrap()).lines().take(20);
+    if !notes.any(|note| note.unwrap().contains(words)) {
+        let _ = job.kill();
+        panic!("{line} never says {words:?}");
+    }
+    job
+}
+
+fn interrupted(job: Child) -> Vec<Value> {
+    signal(&job, "INT");
+    let output = job.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+}
+
+#[test]
+fn no_long_job_is_silent() {
+    let chomp = Sandbox::new();
+    let rungs = (0..4_999).map(|n| format!("a{n} < a{0}\nb{n} < b{0}\na{n} < b{n}\n", n + 1));
+    chomp.write("ladder", rungs.collect::<String>());
+    for (line, words) in [
+        ("solve 10000000,3,1 --grundy", "left: solving 10000000,3,1"),
+        ("poset ladder", "numbering its positions"),
+        ("eval exec:sleep␣60 --board 3x3", "Still working"),
+    ] {
+        interrupted(until_it_says(&chomp, line, words));
+    }
+}
+
+#[test]
+fn an_interrupted_job_prints_the_answers_that_it_has() {
+    let chomp = Sandbox::new();
+    chomp.write("list", "4x7\n19x20\n2x5\n6,6,5,5,2\n");
+    let answers = interrupted(until_it_says(
+        &chomp,
+        "solve --batch list --json --threads 1",
+        "left: solving",
+    ));
+    assert_eq!(answers, ["4x7", "2x5", "6,6,5,5,2"].map(|own| chomp.json(&format!("solve {own}"))));
+
+    chomp.write("list", "3x4\n10000000,3,1\n");
+    let answers =
+        interrupted(until_it_says(&chomp, "solve --batch list --grundy --json", "left: solving"));
+    assert_eq!(answers, [chomp.json("solve 3x4 --grundy")]);
+
+    for (board, part) in [("19x20", "10x11"), ("3x30000", "3x100")] {
+        let job =
+            until_it_says(&chomp, &format!("openings {board} --json --threads 1"), "left: solving");
+        let (given, wanted) = (interrupted(job).remove(0), chomp.json(&format!("openings {part}")));
+        let given = given["boards"].as_array().unwrap();
+        assert!(wanted["boards"].as_array().unwrap().iter().all(|own| given.contains(own)));
+        // Every bar but 1x1 has a winning bite.
+        assert!(given[1..].iter().all(|own| own["winning_bites"].get(0).is_some()));
+    }
+}
+
+#[test]
+fn the_next_save_removes_what_a_killed_one_left() {
+    let chomp = Sandbox::new();
+    let before = chomp.list("");
+    let mut job = chomp
+        .command("census 19x19 --save table --threads 1")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let has_bytes =
+        |name: &String| name.ends_with("partial") && chomp.path(name).metadata().unwrap().len() > 0;
+    wait_until(|| chomp.list("").iter().any(has_bytes));
+    chomp.refuses("census 3x3 --save table", "another process is saving");
+    job.kill().and_then(|()| job.wait()).unwrap();
+    chomp.text("census 3x3 --save table");
+    assert_eq!(
+        Vec::from_iter(chomp.list("").into_iter().filter(|name| !before.contains(name))),
+        ["table"]
+    );
+}
