@@ -72,7 +72,10 @@ impl Positions {
             let text = if path.as_os_str() == "-" {
                 read_text(Awaited(io::stdin().lock()), MOST_BATCH_MEGABYTES)?
             } else {
-                read_text(File::open(path).map_err(TextError::from)?, MOST_BATCH_MEGABYTES)?
+                read_text(
+                    Awaited(File::open(path).map_err(TextError::from)?),
+                    MOST_BATCH_MEGABYTES,
+                )?
             };
             let bytes = text.lines().count() * BYTES_A_LINE + text.len() * BYTES_A_CHARACTER;
             solver.budget().check("it", bytes as f64)?;

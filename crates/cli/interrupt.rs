@@ -69,7 +69,7 @@ pub fn exit_if_requested() {
     }
 }
 
-/// Lets one more job run after an interruption, so that what was found can be shown.
+/// Lets the work go on until the next interruption, so that what was found can be shown.
 pub fn postpone() {
     REQUESTED.store(false, SeqCst);
 }

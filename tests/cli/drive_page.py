@@ -114,6 +114,9 @@ def lists_mistakes(page):
         page.keyboard.press("m")
         says(page, "notice", f"Mistake {number} of")
         says(page, "verdict", "is a mistake")
+        if number == 2:
+            page.keyboard.press("n")
+            says(page, "turn", "The last bite")
     says(page, "notice", "Only the 100 smallest are listed. That was the end of the list")
 
 
@@ -150,6 +153,25 @@ def shows_nothing_under_a_wrong_name(page):
     expect(page.locator("#policy .chosen")).to_have_text("100")
 
 
+def keeps_to_boards_that_can_be_played(page):
+    page.goto(f"{url}?name=exact&board=3x3&position=6,6,2")
+    page.click(bite("1,4"))
+    arrives_at(page, "3,3,2", 8)
+    expect(page.locator("#board")).to_have_value("3x6")
+    page.goto(f"{url}?name=exact&board=10x11&position=3,2")
+    arrives_at(page, "3,2", 5)
+    page.select_option("#player", "<script>")
+    expect(page.locator("#policy button")).to_have_count(28)
+    page.goto(f"{url}?name=exact&board=nonsense")
+    refuses(page, "nonsense")
+    page.keyboard.press("r")
+    expect(page.locator("#policy button")).to_have_count(80)
+    page.goto(f"{url}?name=exact&board=30x40&you=second")
+    says(page, "verdict", "Won for the side to move. The player would need longer")
+    page.click(bite("3,1"))
+    says(page, "turn", "Your turn")
+
+
 def plays_a_relative(page):
     page.goto(divisors_url)
     page.hover(bite("4"))
@@ -181,6 +203,7 @@ with sync_playwright() as playwright:
             plays_to_the_end,
             keeps_its_keys_and_its_place,
             shows_nothing_under_a_wrong_name,
+            keeps_to_boards_that_can_be_played,
             plays_a_relative,
         ]:
             page = new_page(width, color_scheme=scheme)

@@ -54,6 +54,10 @@ fn an_interrupted_job_prints_the_answers_that_it_has() {
     ));
     assert_eq!(answers, ["4x7", "2x5", "6,6,5,5,2"].map(|own| chomp.json(&format!("solve {own}"))));
 
+    let line = "solve --batch list --explain --json --threads 1";
+    let answers = interrupted(until_it_says(&chomp, line, "left: solving"));
+    assert_eq!((answers.len(), &answers[0]), (3, &chomp.json("solve 4x7 --explain")));
+
     chomp.write("list", "3x4\n10000000,3,1\n");
     let answers =
         interrupted(until_it_says(&chomp, "solve --batch list --grundy --json", "left: solving"));

@@ -50,9 +50,13 @@ impl Solve {
             positions.iter().try_for_each(Solver::check_explainable)?;
         }
         let (asked, mut given) = (positions.len(), 0);
-        for (position, solution, grundy) in answers(&solver, positions, self.grundy)? {
-            let explanation =
-                self.explain.then(|| solver.explain(&position, &solution)).transpose()?;
+        let answers = answers(&solver, positions, self.grundy)?;
+        let _hold = self.explain.then(Hold::new);
+        for (position, solution, grundy) in answers {
+            let explanation = match self.explain.then(|| solver.explain(&position, &solution)) {
+                Some(_) if interrupt::is_requested() => break,
+                explanation => explanation.transpose()?,
+            };
             given += 1;
             if out.wants_json {
                 out.json(&AnswerJson {
@@ -90,11 +94,10 @@ fn answers(
         let Partial(found) = solver.grundy_until_interrupted(&positions)?;
         let valued = iter::zip(positions, found).filter_map(|(own, value)| Some((own, value?)));
         (positions, values) = valued.unzip();
-        if interrupt::is_requested() && !positions.is_empty() {
-            interrupt::postpone();
-        }
+        interrupt::postpone();
     }
     let Partial(solutions) = solver.solve_until_interrupted(&positions)?;
+    interrupt::postpone();
     let answers = iter::zip(positions, solutions).enumerate();
     Ok(answers.filter_map(move |(index, (own, solution))| {
         Some((own, solution?, values.get(index).copied()))

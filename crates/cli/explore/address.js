@@ -13,11 +13,26 @@ const KEYS = /** @type {const} */ ([
   "board",
   "you",
   "hints",
+  "mistake",
   "turn",
   "last",
   "iteration",
   "position",
 ]);
+
+/** An address that cannot be honoured, and the nearest that can. */
+export class Unhonoured extends Error {
+  /**
+   * @param {string} cause
+   * @param {string} offer
+   * @param {Place} instead
+   */
+  constructor(cause, offer, instead) {
+    super(cause);
+    this.offer = offer;
+    this.instead = instead;
+  }
+}
 
 /** @returns {Place} */
 export function here() {
@@ -30,7 +45,8 @@ export function here() {
  * @returns {string}
  */
 export function address(place) {
-  const query = new URLSearchParams(KEYS.filter((key) => place[key]).map((key) => [key, place[key]]));
+  const keys = KEYS.filter((key) => place[key] && !(key === "turn" && place.turn === "first"));
+  const query = new URLSearchParams(keys.map((key) => [key, place[key]]));
   return `?${query}`.replaceAll("%2C", ",").replaceAll("%2F", "/");
 }
 
@@ -50,7 +66,8 @@ export function resolve(place, players) {
   const meansLatest = !place.iteration || (!place.name && place.iteration === "0");
   const iteration = meansLatest ? iterations[iterations.length - 1] : place.iteration;
   if (!iterations.includes(iteration)) {
-    throw new Error(`This address is of iteration ${iteration}, and the server has no such checkpoint of ${player.name}.`);
+    const cause = `This address is of iteration ${iteration}, and the server has no such checkpoint of ${player.name}.`;
+    throw new Unhonoured(cause, "Open the latest", { ...place, iteration: "", weights: "" });
   }
   if (![place.you, place.turn].every((side) => ["", "first", "second"].includes(side))) {
     throw new Error("In an address, you and turn are first or second.");

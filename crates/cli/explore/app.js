@@ -1,6 +1,6 @@
 // Every control changes the address, and only `refresh` reads it to draw the page.
 
-import { address, here, mover, other, resolve } from "./address.js";
+import { address, here, mover, other, resolve, Unhonoured } from "./address.js";
 import { cellOf, draw, eatenBy, moveFocus, shade, showPolicy, showTruth } from "./board.js";
 import { ask } from "./server.js";
 import * as words from "./words.js";
@@ -10,7 +10,7 @@ import * as words from "./words.js";
 
 /** Milliseconds for which a bite is shown before the player answers it. */
 const PAUSE = 600;
-const NEW_GAME = { position: "", turn: "", last: "" };
+const NEW_GAME = { position: "", turn: "", last: "", mistake: "" };
 
 /**
  * @template {HTMLElement} T
@@ -42,7 +42,7 @@ let visit = new AbortController();
 let pointing = new AbortController();
 /** How many steps the page's own history has behind this one, and how many in all. */
 let depth = Number(history.state ?? 0);
-let deepest = depth;
+let deepest = history.state === null ? 0 : Math.max(depth, Number(sessionStorage.getItem("deepest")));
 /** The checkpoint at which each player was last seen. @type {Map<string, string>} */
 const lastSeen = new Map();
 
@@ -83,6 +83,7 @@ async function refresh(remark = "") {
   notice.textContent = "";
   wayOut.hidden = true;
   showHistory();
+  if (sceneArea.hidden) notice.textContent = "Working…";
   try {
     // The server may have been started again, with other players.
     players = await ask("players", {}, signal);
@@ -93,34 +94,43 @@ async function refresh(remark = "") {
     /** @type {Scene} */
     const scene = await ask("scene", { name, iteration, board, position }, signal);
     if (place.weights && place.weights !== scene.weights) {
-      refuse(`This address is of other weights than ${name} now has at iteration ${iteration}.`, { ...place, weights: "" });
-      return;
+      const cause = `This address is of other weights than ${name} now has at iteration ${iteration}.`;
+      throw new Unhonoured(cause, "Open the present ones", { ...place, weights: "" });
     }
     const spelled = { ...place, weights: scene.weights ?? "", position: position && scene.position };
+    // The board has grown if it did not hold the position.
+    if (board || scene.board !== player.board) spelled.board = scene.board;
     history.replaceState(depth, "", address(spelled));
     const numbered = `This older address names its player by number. It now opens ${name}, at iteration ${iteration}.`;
     notice.textContent = asked.player && !asked.name ? numbered : remark;
     show(spelled, scene, signal);
   } catch (error) {
-    if (!signal.aborted) refuse(error instanceof Error ? error.message : `${error}`);
+    if (!signal.aborted) refuse(error);
   }
 }
 
 /**
  * Shows no scene at all, and says why.
- * @param {string} cause
- * @param {Place} [instead]
+ * @param {unknown} error
  */
-function refuse(cause, instead) {
+function refuse(error) {
   Object.assign(sceneArea, { hidden: true, ariaBusy: "false" });
   for (const id of ["turn", "verdict", "why", "policy", "exact"]) say(id, "");
-  notice.textContent = cause;
-  wayOut.textContent = instead ? "Open the present ones" : "Start again";
-  Object.assign(wayOut, { hidden: false, href: instead ? address(instead) : "." });
-  if (!players.some(({ name }) => name === here().name)) showPlayers("");
+  complain(error);
+  const [textContent, href] = error instanceof Unhonoured ? [error.offer, address(error.instead)] : ["Start again", "."];
+  Object.assign(wayOut, { textContent, href, hidden: false });
+  const { name, iteration } = here();
+  if (playerList.value === name && element("iteration", HTMLElement).textContent === iteration) return;
+  showPlayers("");
+}
+
+/** @param {unknown} error */
+function complain(error) {
+  notice.textContent = error instanceof Error ? error.message : `${error}`;
 }
 
 function showHistory() {
+  sessionStorage.setItem("deepest", `${deepest}`);
   element("back", HTMLButtonElement).disabled = depth === 0;
   element("forward", HTMLButtonElement).disabled = depth === deepest;
 }
@@ -170,13 +180,13 @@ function show(place, scene, signal) {
   draw(exactBar, scene, place.last, showTruth);
   shown = scene;
   point(undefined);
-  if (isPlayersTurn() && scene.bite !== null) setTimeout(() => signal.aborted || take(scene.bite, false), PAUSE);
+  if (isPlayersTurn()) setTimeout(() => signal.aborted || take(scene.bite, false), PAUSE);
 }
 
 /** @returns {boolean} */
 function isPlayersTurn() {
   const place = here();
-  return place.you !== "" && place.you !== mover(place);
+  return place.you !== "" && place.you !== mover(place) && shown?.bite !== null;
 }
 
 /**
@@ -190,14 +200,14 @@ async function point(name) {
   const step = cellOf(shown, name)?.bite;
   const answer = hintBox.checked ? step?.answer : undefined;
   shade(shown, step ? name : undefined, answer?.bite);
-  let lost = shown.outcome === "loss" && shown.bite !== null ? shown.position : undefined;
+  let lost = shown.outcome === "loss" && !shown.is_over ? shown.position : undefined;
   if (name && step) {
     why.textContent = words.meal(shown, name, step, eatenBy(shown, name).size);
     if (hintBox.checked) why.append(` ${words.consequence(step)}`);
     lost = step.wins ? step.leaves : answer?.leaves;
   } else {
     const advice = `Point at a bite to see what it eats${hintBox.checked ? ", and why it wins or loses" : ""}.`;
-    why.textContent = shown.bite === null ? "The game is over. R starts another." : advice;
+    why.textContent = shown.is_over ? "The game is over. R starts another." : advice;
   }
   if (!lost || !shown.is_bar || !hintBox.checked) return;
   /** @type {string | null} */
@@ -213,25 +223,24 @@ function take(name, isYours) {
   const cell = shown && cellOf(shown, name ?? undefined);
   if (!cell || (isYours && isPlayersTurn())) return;
   if (cell.poison) notice.textContent = "That is the poison: whoever eats it loses.";
-  const turn = other(mover(here())).replace("first", "");
-  if (cell.bite) go({ position: cell.bite.leaves, last: cell.name, turn }, isYours);
+  if (cell.bite) go({ position: cell.bite.leaves, last: cell.name, turn: other(mover(here())) }, isYours);
 }
 
 async function nextMistake() {
-  const { name, iteration, board, you } = here();
+  const { name, iteration, board, you, mistake } = here();
   const { signal } = visit;
   if (sceneArea.ariaBusy === "true") return;
   notice.textContent = "Looking at every position…";
   try {
     /** @type {Mistakes} */
     const mistakes = await ask("mistakes", { name, iteration, board }, signal);
-    const next = mistakes.written.indexOf(shown?.position ?? "") + 1;
+    const next = /^\d+$/.test(mistake) ? Number(mistake) : 0;
     const index = next % mistakes.written.length;
     const remark = words.mistake(mistakes, index, next > index);
     if (mistakes.count === 0) notice.textContent = remark;
-    else go({ position: mistakes.written[index], turn: you.replace("first", ""), last: "" }, true, remark);
+    else go({ position: mistakes.written[index], mistake: `${index + 1}`, turn: you, last: "" }, true, remark);
   } catch (error) {
-    if (!signal.aborted) notice.textContent = error instanceof Error ? error.message : `${error}`;
+    if (!signal.aborted) complain(error);
   }
 }
 
@@ -241,7 +250,7 @@ function showStage(index) {
   if (!stage) return;
   slider.value = `${index}`;
   say("iteration", `${stage.iteration}`);
-  go({ iteration: `${stage.iteration}`, weights: "" }, false);
+  go({ iteration: `${stage.iteration}`, weights: "", mistake: "" }, false);
 }
 
 /** Keeps the position where that has a meaning, and the iteration where the player has it. */
@@ -253,8 +262,19 @@ function changePlayer() {
   const isSameGame = !from || from.board === to.board || (from.rows !== null && to.rows !== null);
   const holdsWhole = Number(from?.rows) <= Number(to.rows) && Number(from?.cols) <= Number(to.cols);
   const position = place.position || (holdsWhole && !place.board ? (shown?.position ?? "") : "");
-  const game = isSameGame ? { position } : { ...NEW_GAME, board: "" };
-  go({ ...game, player: "", name: to.name, iteration, weights: "" }, !isSameGame);
+  const [rows, cols] = place.board.split("x").map(Number);
+  const board = !to.network || (rows <= Number(to.rows) && cols <= Number(to.cols)) ? place.board : "";
+  const game = isSameGame ? { position, board } : { ...NEW_GAME, board: "" };
+  go({ ...game, player: "", name: to.name, iteration, weights: "", mistake: "" }, !isSameGame);
+}
+
+/**
+ * Starts a game. A board that was refused is given up.
+ * @param {Partial<Place>} start
+ */
+function begin(start) {
+  const isRefused = sceneArea.hidden && !here().position;
+  go({ ...NEW_GAME, ...(isRefused && { board: "" }), ...start }, true);
 }
 
 /** @type {Record<string, () => unknown>} */
@@ -272,7 +292,7 @@ const buttons = [
   ["forward", "f", () => history.forward()],
   ["follow", "n", () => take(shown?.bite, true)],
   ["mistake", "m", nextMistake],
-  ["restart", "r", () => go(NEW_GAME, true)],
+  ["restart", "r", () => begin({})],
 ];
 for (const [id, key, action] of buttons) {
   const button = element(id, HTMLButtonElement);
@@ -326,7 +346,7 @@ for (const [id, box] of forms) {
   element(id, HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
     box.blur();
-    if (box.value !== shown?.position || box === boardBox) go({ ...NEW_GAME, [box.id]: box.value.trim() }, true);
+    if (box.value !== shown?.position || box === boardBox) begin({ [box.id]: box.value.trim() });
   };
 }
 slider.oninput = () => showStage(slider.valueAsNumber);

@@ -3,7 +3,7 @@
 /** @typedef {{name: string, board: string, rows: number | null, cols: number | null, supervised: boolean, network: boolean, checkpoints: {iteration: number}[]}} Player */
 /** @typedef {{leaves: string, share: number | null, wins: boolean | null, answer: {bite: string, leaves: string} | null}} Step */
 /** @typedef {{name: string, poison: boolean, above?: string[], bite: Step | null}} Cell */
-/** @typedef {{board: string, is_bar: boolean, rules: string, weights: string | null, position: string, outcome: string | null, bite: string | null, rows: Cell[][]}} Scene */
+/** @typedef {{board: string, is_bar: boolean, rules: string, weights: string | null, position: string, outcome: string | null, is_over: boolean, bite: string | null, rows: Cell[][]}} Scene */
 /** @typedef {{board: string, count: number, won_positions: number, written: string[]}} Mistakes */
 
 /**

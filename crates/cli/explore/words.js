@@ -14,7 +14,7 @@ import { mover, other } from "./address.js";
 export function turn(place, scene) {
   const side = mover(place);
   const last = place.last ? `The last bite was ${place.last}. ` : "";
-  if (scene.bite !== null) {
+  if (!scene.is_over) {
     if (!place.you) return `${last}The ${side} player is to move.`;
     return last + (side === place.you ? "Your turn." : `${place.name} is to move.`);
   }
@@ -28,15 +28,19 @@ export function turn(place, scene) {
  * @param {Scene} scene
  * @returns {string}
  */
-export function verdict({ outcome, bite, rows }) {
-  if (bite === null) return "";
-  if (outcome === null) return `Too large to solve here. The player bites ${bite}.`;
-  if (outcome === "loss") return `Lost for the side to move: every bite has an answer. The player tries ${bite}.`;
+export function verdict({ outcome, is_over: isOver, bite, rows }) {
+  if (isOver) return "";
   const winning = rows.flat().filter((cell) => cell.bite?.wins);
   const where = winning.length > 0 ? `, at ${winning.map(({ name }) => name).join(" or ")}` : "";
+  const truth = {
+    win: `Won for the side to move${where}.`,
+    loss: "Lost for the side to move: every bite has an answer.",
+  }[outcome ?? ""];
   const wins = rows.flat().find(({ name }) => name === bite)?.bite?.wins;
-  const worth = wins === null ? "is too large to judge" : wins ? "is right" : "is a mistake";
-  return `Won for the side to move${where}. The player's ${bite} ${worth}.`;
+  let choice = `The player tries ${bite}.`;
+  if (bite === null) choice = "The player would need longer than this page waits, so bite for it.";
+  else if (outcome === "win" && wins !== null) choice = `The player's ${bite} is ${wins ? "right" : "a mistake"}.`;
+  return `${truth ?? "Too large to solve here."} ${choice}`;
 }
 
 /**

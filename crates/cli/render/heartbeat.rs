@@ -57,7 +57,7 @@ pub fn reset() {
     silence().last_broken = Some(Instant::now());
 }
 
-/// While one lives, silence is right: a bar is on the screen, or someone else is being waited for.
+/// While one lives, someone else is being waited for, and silence is right.
 #[derive(Debug)]
 pub struct Excuse(());
 

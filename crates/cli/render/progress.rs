@@ -9,10 +9,9 @@ use std::{
 
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::heartbeat::{self, Excuse};
+use super::heartbeat;
 
 const LEAST_BETWEEN_LINES: Duration = Duration::from_secs(2);
-const A_TICK: Duration = Duration::from_millis(200);
 
 /// The bars on the screen, which a note is written above.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -31,23 +30,14 @@ pub struct Progress {
     earlier: u64,
     began: Instant,
     next_line: Duration,
-    /// Held once the bar is on the screen, where its spinner is the sign of life.
-    shown: Option<Excuse>,
 }
 
 impl Progress {
     pub fn new(total: u64, began: Instant) -> Self {
-        let style = ProgressStyle::with_template("{spinner} {bar:16} {wide_msg}")
-            .expect("the template is valid");
+        let style =
+            ProgressStyle::with_template("{bar:16} {wide_msg}").expect("the template is valid");
         let bar = ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear);
-        Self {
-            bar: BARS.add(bar),
-            total,
-            earlier: 0,
-            began,
-            next_line: LEAST_BETWEEN_LINES,
-            shown: None,
-        }
+        Self { bar: BARS.add(bar), total, earlier: 0, began, next_line: LEAST_BETWEEN_LINES }
     }
 
     pub fn after(self, earlier: u64) -> Self {
@@ -61,10 +51,7 @@ impl Progress {
         let Ok(left) = left.map(HumanDuration) else { return };
         let line = format!("{:3.0}%, {left:#} left: {message}", (100.0 * share).floor());
         if !self.bar.is_hidden() {
-            self.shown.get_or_insert_with(|| {
-                self.bar.enable_steady_tick(A_TICK);
-                Excuse::new()
-            });
+            heartbeat::reset();
             self.bar.set_position(done);
             self.bar.set_message(line);
         } else if elapsed >= self.next_line || done == self.total {

@@ -2,6 +2,7 @@
 
 mod bars;
 mod mistakes;
+mod quick;
 mod relatives;
 mod scene;
 

@@ -79,25 +79,25 @@ impl Solver {
 
         let chosen =
             |members: &[usize]| members.iter().map(|&index| &flat[index]).collect::<Vec<_>>();
-        let mut record = |members: &[usize], found: Vec<Solution>| {
-            iter::zip(members, found).for_each(|(&index, found)| solutions[index] = Some(found));
-        };
+        let mut record = |(&index, solution): (&usize, Solution)| solutions[index] = Some(solution);
         let jobs = periodic.0.len() + to_recur.0.len() + to_sieve.0.len();
         let mut task = self.task("solving groups of positions", jobs);
         let run = || {
             for (plan, members) in periodic.0 {
                 task.step();
-                record(&members, self.by_periodicity(&plan, &chosen(&members))?);
+                iter::zip(&members, self.by_periodicity(&plan, &chosen(&members))?)
+                    .for_each(&mut record);
             }
             // The small groups first, which leaves more to show after an interruption.
             for Group { outline, members, .. } in to_recur.0.into_iter().rev() {
                 task.step();
-                record(&members, self.by_recurrence(&outline, &chosen(&members))?);
+                iter::zip(&members, self.by_recurrence(&outline, &chosen(&members))?)
+                    .for_each(&mut record);
             }
             for Group { outline, members, .. } in to_sieve.0.into_iter().rev() {
                 task.step();
                 self.by_sieve(&outline, &chosen(&members), |index, solution| {
-                    record(&members[index..], vec![solution]);
+                    record((&members[index], solution));
                 })?;
             }
             Ok(())

@@ -41,6 +41,8 @@ impl Explorer {
         let mut known = stage.mistakes.lock().unwrap_or_else(PoisonError::into_inner);
         match self.exhibits[player].table(board)? {
             Table::Bar(bar) => {
+                // A board that was typed into the page is no reason to fill the memory.
+                let bar = if board.is_some() { self.lab.box_inside(bar) } else { bar };
                 let bar = self.lab.board_to_score(&bar.into()).bar("the explorer")?;
                 self.search(&entrant, &bar, &mut known)
             }

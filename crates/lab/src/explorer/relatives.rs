@@ -73,6 +73,7 @@ impl Explorer {
             weights: None,
             position: position.to_string(),
             outcome: Some(truth.outcome(position.state())),
+            is_over: position.moves().next().is_none(),
             bite: bite.map(name),
             rows: rows.into_values().map(|row| row.into_values().collect()).collect(),
         })

@@ -15,7 +15,8 @@ pub struct Scene {
     pub(super) position: String,
     /// `None` if the position is too large to solve while the page waits.
     pub(super) outcome: Option<Outcome>,
-    /// The player's choice, unless the game is over.
+    pub(super) is_over: bool,
+    /// The player's choice, unless the game is over or `exact` would take too long.
     pub(super) bite: Option<String>,
     pub(super) rows: Vec<Vec<Cell>>,
 }

@@ -66,6 +66,16 @@ impl AnyBoard {
         }
     }
 
+    /// How it is played, and who loses.
+    pub(crate) fn rules(&self) -> &'static str {
+        match self {
+            Self::Chomp(_) => {
+                "In Chomp, a bite eats a cell of a chocolate bar, and all below it and to its right. Whoever eats the poison at the top left loses."
+            }
+            Self::Relative(relative) => relative.rules(),
+        }
+    }
+
     /// The bar, for a `job` that no relative has.
     pub fn bar(&self, job: &'static str) -> Result<Board, LabError> {
         match self {

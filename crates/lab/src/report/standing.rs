@@ -53,7 +53,7 @@ impl Words {
         let AnyBoard::Relative(relative) = board else {
             return Self {
                 is_bar: true,
-                rules: "In Chomp, a bite eats a cell of a chocolate bar, and all below it and to its right. Whoever eats the poison at the top left loses.",
+                rules: board.rules(),
                 starts: "the rectangles that fit the board",
                 drawings: "X is the poison, # is a cell, and a dot is a cell that is eaten.",
             };

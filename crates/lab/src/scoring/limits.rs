@@ -30,7 +30,7 @@ impl Lab {
         }
     }
 
-    fn box_inside(&self, mut bar: Board) -> Board {
+    pub(crate) fn box_inside(&self, mut bar: Board) -> Board {
         let most = MOST_BYTES_FOR_A_BOX.min(self.budget.0 as f64);
         while scoring_bytes(bar.approximate_positions(), 1) > most
             && let (rows, cols) = (bar.rows(), bar.cols())
