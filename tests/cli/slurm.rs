@@ -195,3 +195,18 @@ fn queued_jobs_are_waited_for_and_not_submitted_again() {
     assert_eq!(ended["runs"][2]["error"], "Slurm job 2_0 has not started");
     assert!(chomp.path("100%jobs/slurm-1_1.out").exists());
 }
+
+#[test]
+#[ignore = "needs Slurm and munge"]
+fn a_run_is_saved_before_its_time_limit() {
+    let (cluster, chomp) = (Cluster::start(), Sandbox::new());
+    let line = format!(
+        "sweep quick.toml {TINY} --set board=5x6 --set iterations=10000000 --set checkpoint_every=0 --on slurm --json \
+         --set slurm.partition=lab --set slurm.memory=500M --set slurm.time=1"
+    );
+    let ended = cluster.join(chomp.command(&line)).output().unwrap();
+    let ended: Value = serde_json::from_slice(&ended.stdout).unwrap();
+    assert!(ended["runs"][0]["error"].as_str().unwrap().contains("stopped and saved"), "{ended}");
+    // It left at the warning, and so Slurm does not count it as timed out.
+    assert_eq!(cluster.ask("squeue --noheader --states=all --format=%T"), "FAILED");
+}
