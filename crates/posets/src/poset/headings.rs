@@ -11,6 +11,8 @@ const LOWER_WORDS: &str = "from source src tail lower low lesser less smaller be
 const UPPER_WORDS: &str = "to target dst dest destination head upper high higher greater larger \
     bigger above after successor succ superset multiple";
 const COLUMN_WORDS: &str = "element node vertex item task name id col column parent child";
+/// Two of these may head the columns, but do not say which is the lower.
+const END_WORDS: &str = "start begin end finish first second left right";
 const TITLE_WORDS: &str = "poset posets relation relations edge edges elements hasse lattice sep";
 /// Alone on a line, each of these is as likely an element.
 const EVERYDAY_WORDS: &str = "order diagram example sheet table title export exported report";
@@ -82,9 +84,8 @@ fn role(line: &Line, below: &[Line]) -> Option<Role> {
     line.names().all(|name| !used.contains(name)).then_some(())?;
     let own = line.listed()?;
     // `node1,node2` heads a list of other names, but is an edge among `node3` and `node4`.
-    let stem = |word: &str| word.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
     let stems: FxHashSet<_> = used.iter().map(|word| stem(word)).collect();
-    let new: Vec<_> = own.iter().copied().filter(|word| !stems.contains(&stem(word))).collect();
+    let new: Vec<_> = own.iter().copied().filter(|word| !stems.contains(stem(word))).collect();
     let has = |list| new.iter().any(|word| is_among(word, list));
     let [longest, usual] = [&new, &Vec::from_iter(used.iter().copied())]
         .map(|all| all.iter().map(|word| letters(word)).max());
@@ -106,15 +107,26 @@ fn role(line: &Line, below: &[Line]) -> Option<Role> {
             || (longest == 0) != (usual == 0) && (longest > 0 || own == ["0", "1"])
             || longest > 3 && is_spaced(line) && !below.iter().any(is_spaced)
             || has(EVERYDAY_WORDS)
-            || new.len() == 2
-                && new.iter().all(|word| is_side(word) || is_among(word, COLUMN_WORDS))
-            || new == ["V1", "V2"]
+            || may_name_columns(&new, &used)
     });
     own.iter().all(|word| !used.contains(word)).then_some(if is_unlike {
         Role::Doubtful
     } else {
         Role::Elements
     })
+}
+
+/// Whether these are two words for columns, or count columns (`X1,X2`) above names that count nothing.
+fn may_name_columns(names: &[&str], below: &FxHashSet<&str>) -> bool {
+    let [first, second] = *names else { return false };
+    let is_word = |name| is_side(name) || is_among(name, COLUMN_WORDS) || is_among(name, END_WORDS);
+    let is_counted = |name: &str| letters(name) > 0 && stem(name) != name;
+    let counts = [first, second].map(|name| name.strip_prefix(stem(first)));
+    is_word(first) && is_word(second)
+        || names == ["V1", "V2"]
+        || is_counted(first)
+            && matches!(counts, [Some("0"), Some("1")] | [Some("1"), Some("2")])
+            && !below.iter().any(|name| is_counted(name))
 }
 
 /// Whether the first line gives the numbers of elements and of edges, above edges that all rise.
@@ -131,6 +143,10 @@ fn may_be_counts(lines: &[Line]) -> bool {
         && *count > 1
         && edges.iter().all(|[a, b]| a < b)
         && matches!(elements.checked_sub(greatest), Some(0 | 1))
+}
+
+fn stem(word: &str) -> &str {
+    word.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
 fn letters(word: &str) -> usize {
