@@ -1,6 +1,6 @@
 //! The exit status, and the line that says why.
 
-use std::{error::Error, fmt, io, process::ExitCode};
+use std::{error::Error, fmt, io};
 
 use chomp_learner::{LearnerError, WorkersError};
 use chomp_runs::LabError;
@@ -8,6 +8,7 @@ use chomp_solver::SolverError;
 
 use crate::{interrupt, render::progress::note};
 
+pub const SUCCEEDED: u8 = 0;
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
@@ -23,17 +24,26 @@ impl fmt::Display for Failure {
 
 impl Error for Failure {}
 
-pub fn report(error: &anyhow::Error) -> ExitCode {
+/// Ends the process, and flushes nothing. It skips the libraries' exit handlers, which would free
+/// memory that a GPU driver's threads may still be using.
+pub fn now(status: u8) -> ! {
+    #[cfg(unix)]
+    signal_hook::low_level::exit(status.into());
+    #[cfg(not(unix))]
+    std::process::exit(status.into());
+}
+
+pub fn report(error: &anyhow::Error) -> u8 {
     // Errors in reading input have types of their own, so a bare one is from the output.
     match error.downcast_ref::<io::Error>().map(io::Error::kind) {
-        Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Some(io::ErrorKind::BrokenPipe) => SUCCEEDED,
         Some(_) => fail(&format!("{error:#}"), FAILED),
         None => fail(&format!("{error:#}"), status(error.as_ref())),
     }
 }
 
 /// clap's cause and its tips, on one line and without the usage.
-pub fn misused(error: &clap::Error) -> ExitCode {
+pub fn misused(error: &clap::Error) -> u8 {
     let message = error.to_string();
     let paragraphs = message.trim_start_matches("error: ").split("\n\n");
     let cause =
@@ -64,7 +74,7 @@ fn status(error: &(dyn Error + 'static)) -> u8 {
     if has_failed { FAILED } else { BAD_INPUT }
 }
 
-fn fail(cause: &str, status: u8) -> ExitCode {
+fn fail(cause: &str, status: u8) -> u8 {
     note(format_args!("error: {}", cause.replace('\n', " ")));
-    ExitCode::from(status)
+    status
 }

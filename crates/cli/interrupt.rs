@@ -1,14 +1,14 @@
 //! Ctrl-C and SIGTERM. Work that has something to save is asked to stop; all else just stops.
 
 use std::{
-    env, io, process,
+    env, io,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     thread,
 };
 
 use chomp_runs::Launcher;
 
-use crate::render::progress::note;
+use crate::{exit, render::progress::note};
 
 /// The exit status of an interrupted command.
 pub const STATUS: u8 = 130;
@@ -55,7 +55,7 @@ fn listen_to_signals() -> io::Result<()> {
 fn handle() {
     let is_first = !REQUESTED.swap(true, SeqCst);
     if HOLDS.load(SeqCst) == 0 {
-        process::exit(STATUS.into());
+        exit::now(STATUS);
     }
     if is_first {
         note("Stopping at the next safe point");
@@ -65,7 +65,7 @@ fn handle() {
 /// For a caller that has no way to return an interrupted job's error.
 pub fn exit_if_requested() {
     if is_requested() {
-        process::exit(STATUS.into());
+        exit::now(STATUS);
     }
 }
 

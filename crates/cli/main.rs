@@ -12,7 +12,7 @@ mod proof_files;
 mod render;
 mod starters;
 
-use std::{io::Write, process::ExitCode};
+use std::io::{self, Write};
 
 use clap::{Parser, error::ErrorKind};
 
@@ -38,18 +38,21 @@ struct Cli {
     machine: Machine,
 }
 
-fn main() -> ExitCode {
+fn main() {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error)
             if error.use_stderr()
                 && error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
         {
-            return exit::misused(&error);
+            exit::now(exit::misused(&error))
         }
         Err(error) => error.exit(),
     };
-    run(cli).map_or_else(|error| exit::report(&error), |()| ExitCode::SUCCESS)
+    let status = run(cli).map_or_else(|error| exit::report(&error), |()| exit::SUCCEEDED);
+    // A command that failed may have left part of a line.
+    let _ = io::stdout().flush();
+    exit::now(status)
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {

@@ -37,6 +37,36 @@ fn wgpu_agrees_with_the_cpu() {
     agrees_with_the_cpu(&chomp, "wgpu", small, "6x7");
 }
 
+#[test]
+#[cfg(all(feature = "wgpu", target_os = "linux"))]
+fn it_ends_cleanly_while_the_driver_compiles_shaders() {
+    use std::{
+        io::{BufRead, BufReader},
+        process::Stdio,
+        time::Duration,
+    };
+
+    let chomp = Sandbox::new();
+    let uncached = |line| {
+        let mut command = chomp.command(line);
+        command.env("MESA_SHADER_CACHE_DISABLE", "true");
+        command
+    };
+    // Nothing waits for the device here, since the poison is the only bite.
+    let output = uncached("move pretrained 1 --device wgpu").output().unwrap();
+    assert_eq!(output.status.code(), Some(0));
+
+    for delay in (0..1_000).step_by(125).map(Duration::from_millis) {
+        let mut job =
+            uncached("eval pretrained --device wgpu").stderr(Stdio::piped()).spawn().unwrap();
+        let mut notes = BufReader::new(job.stderr.take().unwrap()).lines();
+        assert!(notes.any(|note| note.unwrap().contains("through Vulkan")));
+        std::thread::sleep(delay);
+        crate::harness::signal(&job, "TERM");
+        assert_eq!(job.wait().unwrap().code(), Some(130), "{delay:?}");
+    }
+}
+
 /// It trains to the same loss, trades checkpoints with the CPU, learns a board, and plays the same bites.
 #[cfg(any(feature = "tch", feature = "wgpu"))]
 fn agrees_with_the_cpu(chomp: &Sandbox, device: &str, lesson: &str, exam: &str) {
