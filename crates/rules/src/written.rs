@@ -38,11 +38,6 @@ pub trait Written<M: Copy>: Clone + Display + Serialize + Send + Sync + 'static 
         None
     }
 
-    /// Its number of rows, in a game that has rows.
-    fn row_count(&self) -> Option<u32> {
-        None
-    }
-
     /// Some moves, in the order of their labels.
     fn sorted(&self, steps: &[M], coords: Coords) -> Vec<M> {
         let mut steps = steps.to_vec();
@@ -94,9 +89,5 @@ impl Written<Bite> for Position {
 
     fn last_move(&self) -> Option<Bite> {
         Some(Bite::POISON)
-    }
-
-    fn row_count(&self) -> Option<u32> {
-        Some(self.bounds().rows())
     }
 }
