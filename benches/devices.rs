@@ -35,11 +35,10 @@ fn rates(game: &Chomp, config: &LearnerConfig, workers: &Workers) -> Result<[f64
     let training = examples as f64 / began.elapsed().as_secs_f64();
 
     let player =
-        NetworkPlayer::new(learner.checkpoint(game.board().to_string()), game.clone(), workers)?;
-    let positions: Vec<_> =
-        game.states().rev().take(4 * examples).map(|s| game.position(s)).collect();
+        NetworkPlayer::new(&learner.checkpoint(game.board().to_string()), game.board(), workers)?;
+    let positions: Vec<_> = game.positions().take(4 * examples).collect();
     let began = Instant::now();
-    player.expect(&positions)?;
+    player.expect(game, &positions)?;
     Ok([training, positions.len() as f64 / began.elapsed().as_secs_f64()])
 }
 
@@ -52,8 +51,7 @@ fn main() -> Result<()> {
         (Method::Alphazero, Body::Mlp, 128, 4, 60),
         (Method::Alphazero, Body::Conv, 32, 2, 4),
     ] {
-        let mut config = LearnerConfig::default();
-        config.method = method;
+        let mut config = LearnerConfig { method, ..LearnerConfig::default() };
         (config.network.body, config.network.width, config.network.blocks) = (body, width, blocks);
         (config.self_play.games, config.self_play.reviews, config.search.simulations) = (4, 0, 1);
         config.training.steps = steps;

@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use chomp_learner::{Device, Learner, Phase, Syllabus, Workers};
-use chomp_rules::{Board, Chomp};
-use chomp_runs::{ConfigFile, RunConfig};
+use chomp_rules::{Board, Outlines};
+use chomp_runs::{ConfigFile, Lab, RunConfig};
 use chomp_solver::Solver;
 use clap::Parser;
 
@@ -29,9 +29,13 @@ struct Benchmark {
 
 fn main() -> Result<()> {
     let Benchmark { board, threads, set, .. } = Benchmark::parse();
-    let config = RunConfig::read(&ConfigFile::fitted(&board.into(), &Solver::default())?, &set)?;
-    let (game, workers) = (Chomp::new(board)?, Workers::new(threads, Device::Cpu)?);
-    let mut learner = Learner::new(&game, &config.learner(), Syllabus::default(), &workers)?;
+    let config = RunConfig::read(
+        &ConfigFile::fitted(&board.into(), &Lab::new(Solver::default(), Device::Cpu)?)?,
+        &set,
+    )?;
+    let (game, workers) =
+        (Outlines::new(board).context("the limit is 32x32")?, Workers::new(threads, Device::Cpu)?);
+    let mut learner = Learner::new(&game, &config, Syllabus::default(), &workers)?;
     while learner.iterate()?.is_some() {}
 
     let phases = learner.phases();

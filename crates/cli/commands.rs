@@ -29,7 +29,7 @@ mod train;
 
 use crate::{machine::Machine, render::output::Output};
 
-pub struct Context {
+pub struct Session {
     pub out: Output,
     pub machine: Machine,
 }
@@ -67,36 +67,36 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &mut Context) -> anyhow::Result<()> {
+    pub fn run(self, session: &mut Session) -> anyhow::Result<()> {
         match self {
-            Self::Init(command) => command.run(context),
-            Self::Completions(command) => command.run(context),
-            Self::Train(command) => command.run(context),
-            Self::Sweep(command) => command.run(context),
-            Self::Eval(command) => command.run(context),
-            Self::Compare(command) => command.run(context),
-            Self::Certify(command) => command.run(context),
-            Self::Move(command) => command.run(context),
-            Self::Discover(command) => command.run(context),
-            Self::Prove(command) => command.run(context),
-            Self::Classify(command) => command.run(context),
-            Self::Check(command) => command.run(context),
-            Self::Report(command) => command.run(context),
-            Self::Play(command) => command.run(context),
-            Self::Explore(command) => command.run(context),
-            Self::Export(command) => command.run(context),
-            Self::Solve(command) => command.run(context),
-            Self::Census(command) => command.run(context),
-            Self::Positions(command) => command.run(context),
-            Self::Split(command) => command.run(context),
-            Self::Openings(command) => command.run(context),
-            Self::Replay(command) => command.run(context),
-            Self::Puzzle(command) => command.run(context),
-            Self::Box(command) => command.run(context),
-            Self::Divisor(command) => command.run(context),
-            Self::Poset(command) => command.run(context),
-            Self::Ordinal(command) => command.run(context),
-            Self::Angel(command) => command.run(context),
+            Self::Init(command) => command.run(session),
+            Self::Completions(command) => command.run(session),
+            Self::Train(command) => command.run(session),
+            Self::Sweep(command) => command.run(session),
+            Self::Eval(command) => command.run(session),
+            Self::Compare(command) => command.run(session),
+            Self::Certify(command) => command.run(session),
+            Self::Move(command) => command.run(session),
+            Self::Discover(command) => command.run(session),
+            Self::Prove(command) => command.run(session),
+            Self::Classify(command) => command.run(session),
+            Self::Check(command) => command.run(session),
+            Self::Report(command) => command.run(session),
+            Self::Play(command) => command.run(session),
+            Self::Explore(command) => command.run(session),
+            Self::Export(command) => command.run(session),
+            Self::Solve(command) => command.run(session),
+            Self::Census(command) => command.run(session),
+            Self::Positions(command) => command.run(session),
+            Self::Split(command) => command.run(session),
+            Self::Openings(command) => command.run(session),
+            Self::Replay(command) => command.run(session),
+            Self::Puzzle(command) => command.run(session),
+            Self::Box(command) => command.run(session),
+            Self::Divisor(command) => command.run(session),
+            Self::Poset(command) => command.run(session),
+            Self::Ordinal(command) => command.run(session),
+            Self::Angel(command) => command.run(session),
         }
     }
 }

@@ -56,13 +56,13 @@ fn status(error: &(dyn Error + 'static)) -> u8 {
     let has_failed = error.is::<Failure>()
         || iter::successors(Some(error), |&error| error.source())
             .any(|cause| cause.is::<UnsavedAnswer>())
-        || matches!(error.downcast_ref(), Some(WorkersError::Thread(_)))
         || matches!(error.downcast_ref(), Some(SolverError::Write(_) | SolverError::Unproved(_)))
         || matches!(
             error.downcast_ref(),
             Some(
                 LabError::Write { .. }
                     | LabError::Launch { .. }
+                    | LabError::Workers(WorkersError::Thread(_))
                     | LabError::Learner(LearnerError::Diverged(_))
             )
         );

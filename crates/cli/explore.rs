@@ -1,199 +1,207 @@
-//! The `explore` page and its questions, for this machine's own browser, or one that is tunnelled to it.
+//! What the `explore` page may ask. It can name only the players that were opened, and no other file.
 
+mod bars;
 mod lane;
+mod mistakes;
+mod quick;
+mod relatives;
+mod scene;
+mod server;
 
-use std::{io, net::TcpListener, sync::Arc};
-
-use anyhow::Context;
-use axum::{
-    Json, Router,
-    extract::{Query, Request, State},
-    http::{HeaderValue, StatusCode, header, uri::Authority},
-    middleware::{self, Next},
-    response::{IntoResponse, Response},
-    routing::get,
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
 };
-use chomp_runs::{Errand, Explorer};
-use serde::Deserialize;
-use serde_json::json;
 
-use self::lane::Lane;
+use anyhow::{Context as _, Result, anyhow, ensure};
+use chomp_context::Context;
+use chomp_posets::{PosetGame, Relative};
+use chomp_rules::Board;
+use chomp_runs::{AnyBoard, Lab, NamedPlayer, PlayerOptions, RunConfig};
+use serde::Serialize;
 
-const LONGEST_ADDRESS: usize = 20_000;
-const LOOPBACK: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
-const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'";
-const SCRIPTS: [(&str, &str); 13] = [
-    ("/address.js", include_str!("explore/address.js")),
-    ("/app.js", include_str!("explore/app.js")),
-    ("/board.js", include_str!("explore/board.js")),
-    ("/controls.js", include_str!("explore/controls.js")),
-    ("/elements.js", include_str!("explore/elements.js")),
-    ("/game.js", include_str!("explore/game.js")),
-    ("/history.js", include_str!("explore/history.js")),
-    ("/input.js", include_str!("explore/input.js")),
-    ("/progress.js", include_str!("explore/progress.js")),
-    ("/scene.js", include_str!("explore/scene.js")),
-    ("/server.js", include_str!("explore/server.js")),
-    ("/view.js", include_str!("explore/view.js")),
-    ("/words.js", include_str!("explore/words.js")),
-];
+pub use self::server::{host_name, serve};
+use self::{mistakes::Mistakes, scene::Scene};
 
-struct ServerState {
-    explorer: Arc<Explorer>,
-    /// Names beside the loopback ones.
-    allowed_hosts: Vec<String>,
-    /// One question of each kind at a time, so that a slow search blocks no view.
-    viewing: Lane,
-    searching: Lane,
-    proving: Lane,
+const POSET: &str = "poset";
+
+/// Some players, open to questions.
+#[derive(Debug)]
+pub struct Explorer {
+    lab: Lab,
+    opened: Vec<OpenedPlayer>,
 }
 
-#[derive(Deserialize)]
-struct Question {
-    /// A player is asked for by its name, or else by its number.
-    name: Option<String>,
-    player: Option<usize>,
+/// A run, a lone checkpoint, or a player that has none.
+#[derive(Debug, Serialize)]
+struct OpenedPlayer {
+    name: String,
+    board: String,
+    /// The board, as an address names it.
+    board_key: String,
+    /// The rows and columns, if the board is a bar.
+    rows: Option<u32>,
+    cols: Option<u32>,
+    supervised: bool,
+    network: bool,
+    checkpoints: Vec<CheckpointFile>,
+    #[serde(skip)]
+    table: ShownBoard,
+    /// A player that is no network is kept, so that an engine lives on between questions.
+    #[serde(skip)]
+    kept: Option<NamedPlayer>,
+}
+
+/// What a player is shown on. A relative is numbered and solved once.
+#[derive(Clone, Debug)]
+enum ShownBoard {
+    Bar(Board),
+    Relative(PosetGame),
+}
+
+#[derive(Debug, Serialize)]
+struct CheckpointFile {
     iteration: u32,
-    board: Option<String>,
-    #[serde(default)]
-    position: String,
+    #[serde(skip)]
+    path: PathBuf,
+    /// The last that were found, as that means walking the board.
+    #[serde(skip)]
+    mistakes: Mutex<Option<Arc<Mistakes>>>,
 }
 
-#[derive(Deserialize)]
-struct FamilyQuestion {
-    position: String,
-}
-
-impl Question {
-    fn player(&self, explorer: &Explorer) -> anyhow::Result<usize> {
-        match &self.name {
-            Some(name) => Ok(explorer.number(name)?),
-            None => self.player.context("give a `name` or a `player`"),
-        }
+impl OpenedPlayer {
+    fn open(lab: &Lab, name: &Path, board: Option<&AnyBoard>) -> Result<Self> {
+        let player = lab.player(name, &PlayerOptions::default())?;
+        let network = player.network().is_some();
+        let board = board.cloned().or(player.board()).unwrap_or(RunConfig::default().board);
+        // A player that cannot play its board is refused now.
+        let table = match &board {
+            AnyBoard::Chomp(bar) => {
+                network
+                    .then(|| anyhow::Ok(player.on_bars()?.choose(bar, &[(*bar).into()])?))
+                    .transpose()?;
+                ShownBoard::Bar(*bar)
+            }
+            AnyBoard::Relative(relative) => {
+                let game = lab.relative(relative)?;
+                player.on_relative(&game)?;
+                ShownBoard::Relative(game)
+            }
+        };
+        let file =
+            |(iteration, path)| CheckpointFile { iteration, path, mistakes: Mutex::default() };
+        let bar = board.bar("").ok();
+        Ok(Self {
+            name: name.display().to_string(),
+            board: board.to_string(),
+            board_key: key_of(&board),
+            rows: bar.map(Board::rows),
+            cols: bar.map(Board::cols),
+            supervised: player.is_supervised(),
+            network,
+            table,
+            checkpoints: player.checkpoints()?.into_iter().map(file).collect(),
+            kept: (!network).then_some(player),
+        })
     }
 }
 
-pub fn serve(
-    listener: TcpListener,
-    explorer: Explorer,
-    allowed_hosts: Vec<String>,
-) -> io::Result<()> {
-    let [viewing, searching, proving] = Default::default();
-    let explorer = Arc::new(explorer);
-    let shared = Arc::new(ServerState { explorer, allowed_hosts, viewing, searching, proving });
-    let file = |kind: &'static str, text: &'static str| {
-        get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
-    };
-    let scripts = SCRIPTS.into_iter().fold(Router::new(), |routes, (path, text)| {
-        routes.route(path, file("text/javascript; charset=utf-8", text))
-    });
-    let routes = scripts
-        .route("/", file("text/html; charset=utf-8", include_str!("explore/index.html")))
-        .route("/style.css", file("text/css; charset=utf-8", include_str!("explore/style.css")))
-        .route("/api/players", get(players))
-        .route("/api/view", get(view))
-        .route("/api/scene", get(scene))
-        .route("/api/family", get(family))
-        .route("/api/mistakes", get(mistakes))
-        .route("/api/progress", get(progress))
-        .layer(middleware::from_fn_with_state(shared.clone(), guard))
-        .with_state(shared);
-    listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime
-        .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
+impl ShownBoard {
+    fn bar(&self) -> Option<Board> {
+        if let Self::Bar(bar) = *self { Some(bar) } else { None }
+    }
 }
 
-/// A host's name in lower case, without its port.
-pub fn host_name(host: &str) -> Result<String, &'static str> {
-    let host = host.parse::<Authority>().ok().filter(|host| !host.as_str().contains(['@', '*']));
-    host.map(|host| host.host().to_lowercase())
-        .ok_or("write a host's name alone, such as hub.example.org")
+/// A poset has no name that tells it from the others, so it goes by a fingerprint.
+fn key_of(board: &AnyBoard) -> String {
+    match board {
+        AnyBoard::Relative(Relative::Poset(_)) => {
+            format!("{POSET} {:08x}", crc32c::crc32c(board.definition().as_bytes()))
+        }
+        _ => board.definition(),
+    }
 }
 
-/// Another site can make a browser send requests here, even under a name of its own.
-fn is_foreign(request: &Request, allowed: &[String]) -> bool {
-    let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or("?"));
-    let is_allowed = |host: &str| host_name(host).is_ok_and(|name| allowed.contains(&name));
-    // A tunnel changes the port, and a proxy may put its own name in either header.
-    let is_ours = |host: &str| {
-        host_name(host).is_ok_and(|name| LOOPBACK.contains(&name.as_str())) || is_allowed(host)
-    };
-    let is_same = |origin: &str| match origin.split_once("://") {
-        Some((scheme, host)) => scheme == "http" && Some(host) == text("host") || is_allowed(host),
-        None => false,
-    };
-    // A link from elsewhere may open the page, but only the page may ask questions.
-    let may_ask = request.uri().path() == "/"
-        || matches!(text("sec-fetch-site"), None | Some("same-origin" | "none"));
-    !(may_ask && text("host").is_some_and(is_ours) && text("origin").is_none_or(is_same))
+impl Explorer {
+    /// Opens players by their names. Each is shown on `board`, or its own, or else the usual one.
+    pub fn new(lab: Lab, names: &[PathBuf], board: Option<&AnyBoard>) -> Result<Self> {
+        if let Some(&AnyBoard::Chomp(bar)) = board {
+            bars::drawable(bar, None)?;
+        }
+        let opened = names
+            .iter()
+            .map(|name| OpenedPlayer::open(&lab, name, board))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { lab, opened })
+    }
+
+    /// The number of the player that was opened under a name.
+    fn number(&self, name: &str) -> Result<usize> {
+        let number = self.opened.iter().position(|opened| opened.name == name);
+        number.with_context(|| {
+            format!("there is no player {name:?}: the server was started without it")
+        })
+    }
+
+    /// A position as a checkpoint and the solver see it. With no text, it is the whole board.
+    fn scene(
+        &self,
+        number: usize,
+        iteration: u32,
+        board: Option<&str>,
+        position: &str,
+        context: &Context,
+    ) -> Result<Scene> {
+        let player = self.checkpoint(number, iteration)?.1;
+        let position = Some(position).filter(|text| !text.trim().is_empty());
+        let scene = match self.table(number, board)? {
+            ShownBoard::Bar(bar) => self.bar_scene(&player, bar, position, context)?,
+            ShownBoard::Relative(game) => self.relative_scene(&player, &game, position, context)?,
+        };
+        Ok(Scene { weights: fingerprint(&player), ..scene })
+    }
+
+    /// A player's own board, or the one that is asked for: any bar, or a relative that was opened.
+    fn table(&self, player: usize, asked: Option<&str>) -> Result<ShownBoard> {
+        let Some(asked) = asked else { return Ok(self.opened[player].table.clone()) };
+        let opened = |key: &str| {
+            let opened = self.opened.iter().find(|opened| opened.board_key == key);
+            opened.map(|opened| opened.table.clone())
+        };
+        if let Some(table) = opened(asked) {
+            return Ok(table);
+        }
+        let unopened = || {
+            anyhow!(
+                "the board {asked:?} cannot be shown: the server was started without it; see --board"
+            )
+        };
+        match AnyBoard::defined(asked) {
+            Ok(AnyBoard::Chomp(bar)) => {
+                bars::drawable(bar, self.opened[player].table.bar()).map(ShownBoard::Bar)
+            }
+            Ok(relative) => opened(&key_of(&relative)).ok_or_else(unopened),
+            Err(_) if asked.starts_with(POSET) => Err(unopened()),
+            Err(cause) => Err(cause.into()),
+        }
+    }
+
+    fn checkpoint(&self, number: usize, iteration: u32) -> Result<(&CheckpointFile, NamedPlayer)> {
+        let missing = || format!("player {number} has no checkpoint of iteration {iteration}");
+        let OpenedPlayer { kept, checkpoints, .. } =
+            self.opened.get(number).with_context(missing)?;
+        let file =
+            checkpoints.iter().find(|file| file.iteration == iteration).with_context(missing)?;
+        let player = kept
+            .clone()
+            .map_or_else(|| self.lab.player(&file.path, &PlayerOptions::default()), Ok)?;
+        // The file may have been replaced since.
+        ensure!(player.provenance().is_none_or(|known| known.iteration == iteration), missing());
+        Ok((file, player))
+    }
 }
 
-async fn guard(State(shared): State<Arc<ServerState>>, request: Request, next: Next) -> Response {
-    let mut response = if is_foreign(&request, &shared.allowed_hosts) {
-        (
-            StatusCode::FORBIDDEN,
-            "only this machine's own page may ask; behind a proxy, see --allow-host",
-        )
-            .into_response()
-    } else if request.uri().to_string().len() > LONGEST_ADDRESS {
-        let cause = format!("an address has a limit of {LONGEST_ADDRESS} bytes");
-        (StatusCode::URI_TOO_LONG, cause).into_response()
-    } else {
-        next.run(request).await
-    };
-    let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    response
-}
-
-async fn players(State(shared): State<Arc<ServerState>>) -> Response {
-    Json(shared.explorer.exhibits()).into_response()
-}
-
-async fn view(State(shared): State<Arc<ServerState>>, Query(asked): Query<Question>) -> Response {
-    let explorer = shared.explorer.clone();
-    let work = move |_: &Errand| {
-        Ok(explorer.view(asked.player(&explorer)?, asked.iteration, asked.position.parse()?)?)
-    };
-    shared.viewing.answer(work).await
-}
-
-async fn scene(State(shared): State<Arc<ServerState>>, Query(asked): Query<Question>) -> Response {
-    let explorer = shared.explorer.clone();
-    let work = move |errand: &Errand| {
-        let (player, board) = (asked.player(&explorer)?, asked.board.as_deref());
-        Ok(explorer.scene(player, asked.iteration, board, &asked.position, errand)?)
-    };
-    shared.viewing.answer(work).await
-}
-
-async fn family(
-    State(shared): State<Arc<ServerState>>,
-    Query(asked): Query<FamilyQuestion>,
-) -> Response {
-    let explorer = shared.explorer.clone();
-    let work = move |errand: &Errand| {
-        Ok(explorer.family(&asked.position.parse()?, errand)?.map(|family| family.to_string()))
-    };
-    shared.proving.answer(work).await
-}
-
-async fn mistakes(
-    State(shared): State<Arc<ServerState>>,
-    Query(asked): Query<Question>,
-) -> Response {
-    let explorer = shared.explorer.clone();
-    let work = move |errand: &Errand| {
-        let (player, board) = (asked.player(&explorer)?, asked.board.as_deref());
-        Ok(json!(*explorer.mistakes(player, asked.iteration, board, errand)?))
-    };
-    shared.searching.answer(work).await
-}
-
-async fn progress(State(shared): State<Arc<ServerState>>) -> Response {
-    let (scene, mistakes) = (shared.viewing.progress(), shared.searching.progress());
-    Json(json!({"scene": scene, "mistakes": mistakes})).into_response()
+/// Tells a network from one that was later trained under the same name.
+fn fingerprint(player: &NamedPlayer) -> Option<String> {
+    Some(format!("{:08x}", crc32c::crc32c(&player.network()?.checkpoint.to_bytes())))
 }

@@ -10,16 +10,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use chomp_rules::{
-    BatchFormat, BatchOptions, Board, Chomp, Coords, TextError, read_batch_as, read_text,
-};
-use chomp_runs::{AnyBoard, Entrant, Lab, RunConfig};
+use chomp_input::{BatchFormat, BatchOptions, TextError, read_batch, read_text};
+use chomp_rules::{Board, Coords};
+use chomp_runs::{AnyBoard, Lab, NamedPlayer, RunConfig};
 use chomp_solver::{Solver, Tablebase};
 
 pub use self::players::{Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, announce};
 use crate::render::{
     progress::note,
-    silence::{Awaited, Excuse},
+    silence::{Awaited, HeartbeatPause},
 };
 
 const MOST_BATCH_MEGABYTES: u64 = 256;
@@ -99,14 +98,16 @@ impl BatchLayout {
             };
             let source = solver.budget().metered(Awaited(source), cost_of_positions);
             let text = read_text(source, MOST_BATCH_MEGABYTES)?;
-            let mut options = BatchOptions::default();
-            options.columns.clone_from(&self.columns);
-            options.format = self.format.map(|format| match format {
+            let format = self.format.map(|format| match format {
                 ListFormat::Csv => BatchFormat::Table,
                 ListFormat::Json => BatchFormat::Json,
                 ListFormat::Jsonl => BatchFormat::JsonLines,
             });
-            let batch = read_batch_as(&text, &options, &position)?;
+            let batch = read_batch(
+                &text,
+                &BatchOptions { format, columns: self.columns.clone() },
+                &position,
+            )?;
             batch.headings.iter().for_each(|line| {
                 note(format_args!("Line {line} is taken for a title or a header."))
             });
@@ -161,20 +162,12 @@ impl ScoredBoard {
         self.board.is_some()
     }
 
-    pub fn read(
-        &self,
-        coords: Coords,
-        lab: &Lab,
-        entrants: &[Entrant<'_>],
-        table: Option<&Tablebase>,
-    ) -> Result<AnyBoard> {
+    pub fn read(&self, coords: Coords, lab: &Lab, players: &[NamedPlayer]) -> Result<AnyBoard> {
+        let table = lab.solver().table();
         let board = match &self.board {
             Some(text) => any_board(text, coords)?,
-            None => Lab::common_board(entrants)
-                .map(|board| match board {
-                    AnyBoard::Chomp(bar) if Chomp::new(bar).is_err() => lab.board_to_score(&board),
-                    _ => board,
-                })
+            None => lab
+                .common_board(players)
                 .or(table.map(|table| table.board().into()))
                 .unwrap_or(RunConfig::default().board),
         };
@@ -191,7 +184,7 @@ impl ScoredBoard {
 /// Up to `most` bytes of a line of standard input, or `None` at its end. The rest of a longer
 /// line is left unread, unless it is to be dropped.
 pub fn read_line(most: usize, drops_the_rest: bool) -> io::Result<Option<Vec<u8>>> {
-    let _excuse = Excuse::new();
+    let _pause = HeartbeatPause::new();
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     let is_full = input.by_ref().take(most as u64).read_until(b'\n', &mut line)? == most;
     if drops_the_rest && is_full && !line.ends_with(b"\n") {

@@ -83,7 +83,7 @@ pub fn exit_now(status: u8) -> ! {
     std::process::exit(status.into());
 }
 
-/// For a caller that has no way to return an interrupted job's error.
+/// Exits after Ctrl-C, for a caller that has no way to return an interrupted job's error.
 pub fn exit_if_requested() {
     if is_requested() {
         exit_now(STATUS);

@@ -1,13 +1,12 @@
-//! Shows the solver's long jobs, and lets Ctrl-C stop them cleanly.
+//! Shows long jobs, and lets Ctrl-C stop them cleanly.
 
 use std::{
-    ops::ControlFlow,
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
 use bytesize::ByteSize;
-use chomp_solver::{Job, Monitor};
+use chomp_context::{Job, Monitor};
 
 use crate::{
     interrupt::{self, Hold},
@@ -62,6 +61,10 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Monitor for JobMonitor {
+    fn is_cancelled(&self) -> bool {
+        interrupt::is_requested()
+    }
+
     fn begin(&self, job: &Job) {
         let mut running = RunningJob {
             job: job.clone(),
@@ -77,7 +80,7 @@ impl Monitor for JobMonitor {
         *locked(&self.job) = Some(running);
     }
 
-    fn advance(&self, done: u64) -> ControlFlow<()> {
+    fn advance(&self, done: u64) {
         if let Some(running) = locked(&self.job).as_mut()
             && running.began.elapsed() >= running.next_update
         {
@@ -85,14 +88,13 @@ impl Monitor for JobMonitor {
             let message = running.job.name.clone();
             running.announce().update(done, message);
         }
-        if interrupt::is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn end(&self) {
         *locked(&self.job) = None;
     }
 
-    fn task(&self, name: &str, done: usize, parts: usize) {
+    fn task(&self, name: &str, done: u64, parts: u64) {
         let mut current = locked(&self.task);
         if done == parts {
             current.take_if(|task| task.name == name);
@@ -105,8 +107,8 @@ impl Monitor for JobMonitor {
         });
         if task.name == name && task.began.elapsed() >= SLOW {
             let progress =
-                task.progress.get_or_insert_with(|| ProgressMeter::new(parts as u64, task.began));
-            progress.update(done as u64, format_args!("{name}, {done} of {parts}"));
+                task.progress.get_or_insert_with(|| ProgressMeter::new(parts, task.began));
+            progress.update(done, format_args!("{name}, {done} of {parts}"));
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::{num::NonZeroUsize, sync::Arc, thread};
 
 use bytesize::ByteSize;
-use chomp_learner::{Device, Workers, WorkersError};
-use chomp_runs::Lab;
+use chomp_context::Context;
+use chomp_learner::Device;
+use chomp_runs::{Lab, LabError};
 use chomp_solver::{Instructions, Solver};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
@@ -46,15 +47,13 @@ fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
 
 impl Machine {
     pub fn solver(&self) -> Solver {
-        Solver::default()
-            .with_threads(self.threads())
-            .with_memory(self.memory())
+        let context = Context::default().with_threads(self.threads()).with_memory(self.memory());
+        Solver::new(context.with_monitor(Arc::new(JobMonitor::default())))
             .with_instructions(self.simd)
-            .with_monitor(Arc::new(JobMonitor::default()))
     }
 
-    pub fn lab(&self, solver: Solver, device: Device) -> Result<Lab, WorkersError> {
-        Ok(Lab::new(solver, Workers::new(self.threads(), device)?))
+    pub fn lab(&self, device: Device) -> Result<Lab, LabError> {
+        Lab::new(self.solver(), device)
     }
 
     pub fn memory(&self) -> u64 {

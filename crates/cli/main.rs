@@ -10,7 +10,6 @@ mod jobs;
 mod machine;
 mod proof_files;
 mod render;
-mod starters;
 
 use std::{
     ffi::c_long,
@@ -20,7 +19,7 @@ use std::{
 use clap::{Parser, error::ErrorKind};
 
 use crate::{
-    commands::{Command, Context},
+    commands::{Command, Session},
     machine::Machine,
     render::output::{Format, Output},
 };
@@ -72,7 +71,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     interrupt::listen()?;
     render::notes::show();
     render::heartbeat::start()?;
-    let mut context = Context { out: Output::new(cli.format), machine: cli.machine };
-    cli.command.run(&mut context)?;
-    Ok(context.out.flush()?)
+    let mut session = Session { out: Output::new(cli.format), machine: cli.machine };
+    cli.command.run(&mut session)?;
+    Ok(session.out.flush()?)
 }

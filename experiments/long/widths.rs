@@ -3,16 +3,14 @@
 //! Unlike `chomp eval`, it solves each board once for all of them, and scores the far positions
 //! apart: those whose winning bites all leave a third row longer than the home board has.
 
-use std::{
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use chomp_context::Context;
 use chomp_judge::{Tally, classic_bite};
-use chomp_learner::{Device, Workers};
-use chomp_rules::{Bite, Board, Chomp, Player, PlayerError, Position};
-use chomp_runs::{ConfigFile, Destination, Entrant, Lab, PlayerOptions, Run, RunConfig};
+use chomp_learner::Device;
+use chomp_rules::{Bite, Board, Coords, Player, PlayerError, Position};
+use chomp_runs::{Lab, NamedPlayer, PlayerOptions, RunSource, TrainRequest};
 use chomp_solver::{Labelled, Selection, Solver};
 use clap::Parser;
 
@@ -20,7 +18,7 @@ use clap::Parser;
 struct Widths {
     /// The board that the players were trained on
     home: Board,
-    /// Players, or configs to train for each seed. Those are never scored in full
+    /// Players, or configs to train for each seed
     players: Vec<PathBuf>,
     #[arg(long, value_delimiter = ',')]
     boards: Vec<Board>,
@@ -44,8 +42,8 @@ struct HardPosition {
 
 impl Widths {
     fn hard_positions(&self, board: Board, solver: &Solver) -> Result<Vec<HardPosition>> {
-        let (mut selection, mut hard) = (Selection::default(), Vec::new());
-        selection.sample = Some(self.samples);
+        let (selection, mut hard) =
+            (Selection { sample: Some(self.samples), ..Selection::default() }, Vec::new());
         solver.list(board, selection, |Labelled { position, solution, .. }| {
             let winning = solution.winning_bites.unwrap_or_default();
             let left: Vec<_> =
@@ -61,12 +59,12 @@ impl Widths {
     }
 
     /// Each player's name and seed, and the player.
-    fn entrants<'a>(&self, lab: &'a Lab) -> Result<Vec<(String, u64, Entrant<'a>)>> {
-        let mut entrants = Vec::new();
+    fn players(&self, lab: &Lab) -> Result<Vec<(String, u64, NamedPlayer)>> {
+        let mut players = Vec::new();
         for player in &self.players {
             let name = player.file_stem().unwrap_or_default().display().to_string();
             if player.extension().is_none_or(|extension| extension != "toml") {
-                entrants.push((name, 0, lab.entrant(player, &PlayerOptions::default())?));
+                players.push((name, 0, lab.player(player, &PlayerOptions::default())?));
                 continue;
             }
             for &seed in &self.seeds {
@@ -74,36 +72,39 @@ impl Widths {
                 if !folder.exists() {
                     train(lab, player, seed, &folder)?;
                 }
-                entrants.push((
-                    name.clone(),
-                    seed,
-                    lab.entrant(&folder, &PlayerOptions::default())?,
-                ));
+                players.push((name.clone(), seed, lab.player(&folder, &PlayerOptions::default())?));
             }
         }
-        Ok(entrants)
+        Ok(players)
     }
 }
 
 fn train(lab: &Lab, config: &Path, seed: u64, folder: &Path) -> Result<()> {
-    let config = RunConfig::read(&ConfigFile::load(config)?, &[format!("seed={seed}")])?;
-    let run = Run::create(&Destination::Exactly(folder.to_owned()), config)?;
-    lab.train(run, |_| ControlFlow::Continue(()))?;
+    lab.train(TrainRequest {
+        source: RunSource::Config(config.to_owned()),
+        settings: &[format!("seed={seed}")],
+        out: Some(folder.to_owned()),
+        coords: Coords::Standard,
+        observe: &mut |_| {},
+    })?;
     Ok(())
 }
 
 /// The accuracy on all the positions, in the first five bites, and on the far positions.
 fn scores(
-    player: &dyn Player<Chomp>,
+    player: &dyn Player<Board>,
     hard: &[HardPosition],
 ) -> Result<[Option<Tally>; 3], PlayerError> {
     let positions: Vec<_> = hard.iter().map(|hard| hard.position.clone()).collect();
-    let (shortlists, ranks) = match player.shortlists(&positions, 5)? {
-        Some(shortlists) => (shortlists, true),
-        None => (player.choose(&positions)?.into_iter().map(Vec::from_iter).collect(), false),
+    let (rankings, ranks) = match player.top_k(&Board::LARGEST, &positions, 5)? {
+        Some(rankings) => (rankings, true),
+        None => (
+            player.choose(&Board::LARGEST, &positions)?.into_iter().map(Vec::from_iter).collect(),
+            false,
+        ),
     };
     let tally = |first: usize, only_far: bool| {
-        let chosen = hard.iter().zip(&shortlists).filter(|(hard, _)| hard.is_far || !only_far);
+        let chosen = hard.iter().zip(&rankings).filter(|(hard, _)| hard.is_far || !only_far);
         chosen
             .map(|(hard, bites)| bites.iter().take(first).any(|bite| hard.winning.contains(bite)))
             .sum()
@@ -112,9 +113,10 @@ fn scores(
 }
 
 fn main() -> Result<()> {
-    let (widths, solver) = (Widths::parse(), Solver::default().with_memory(16_000_000_000));
-    let lab = Lab::new(solver.clone(), Workers::new(solver.threads(), Device::Cpu)?);
-    let entrants = widths.entrants(&lab)?;
+    let (widths, solver) =
+        (Widths::parse(), Solver::new(Context::default().with_memory(16_000_000_000)));
+    let lab = Lab::new(solver.clone(), Device::Cpu)?;
+    let players = widths.players(&lab)?;
     println!(
         "home,board,player,seed,hard_positions,far_positions,hard_accuracy,hard_top_5,far_accuracy"
     );
@@ -132,8 +134,8 @@ fn main() -> Result<()> {
             0,
             [Some(hard.iter().map(|hard| hard.returns).sum()), None, None],
         );
-        for (name, seed, entrant) in &entrants {
-            match scores(&*entrant.on_chomp()?, &hard) {
+        for (name, seed, player) in &players {
+            match scores(player.on_bars()?, &hard) {
                 Ok(scores) => print(name, *seed, scores),
                 Err(cause) => eprintln!("{name} on {board}: {cause}"),
             }

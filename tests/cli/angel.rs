@@ -125,6 +125,7 @@ fn a_programs_illegal_move_ends_the_game_with_its_reason() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "needs Python, for a terminal"]
 fn a_person_is_asked_again() {
     let mut terminal = Command::new("python3");
     terminal.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", env!("CARGO_BIN_EXE_chomp")]);

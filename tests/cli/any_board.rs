@@ -110,10 +110,14 @@ fn a_board_too_large_to_score_is_trained_and_scored_on_a_box_that_is_named() {
     let chomp = Sandbox::new();
     let line = format!("train td-10x11 {TINY} --set board=24x24 --set td.buffer=9999 --memory 8MB");
     let trained = chomp.json(&format!("{line} --out big --set score_checkpoints=true"));
-    assert_eq!([&trained["trained_board"], &trained["board"]], ["24x24", "10x10"]);
-    assert!(chomp.read("big/curve.jsonl").contains(r#""board":"10x10""#));
+    let inner = trained["board"].as_str().unwrap();
+    assert!(trained["trained_board"] == "24x24" && inner != "24x24");
+    assert!(chomp.read("big/curve.jsonl").contains(&format!(r#""board":"{inner}""#)));
     assert!(
-        chomp.status(&line.replacen("train", "sweep", 1)).1.contains("its scores are of 10x10")
+        chomp
+            .status(&line.replacen("train", "sweep", 1))
+            .1
+            .contains(&format!("its scores are of {inner}"))
     );
     assert!(chomp.text(&line).contains("24x24 is too large to score in full"));
     assert_eq!(

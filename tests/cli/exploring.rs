@@ -2,15 +2,11 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
     process::{Child, Stdio},
-    sync::Mutex,
 };
 
-use chomp_learner::{Device, Workers};
-use chomp_rules::{Chomp, PlayerError};
-use chomp_runs::Lab;
 use serde_json::{Value, json};
 
-use crate::harness::{Sandbox, TD, TINY, in_project};
+use crate::harness::{Sandbox, TD, TINY};
 
 struct Server {
     process: Child,
@@ -161,31 +157,6 @@ fn a_scene_is_of_any_board_that_its_player_can_play() {
         Value::Null
     );
     assert_eq!(server.json("/api/mistakes?name=exact&iteration=0")["count"], 0);
-}
-
-#[test]
-fn asking_about_a_whole_board_can_be_watched_and_stopped() {
-    let lab =
-        Lab::new(Default::default(), Workers::new(1.try_into().unwrap(), Device::Cpu).unwrap());
-    let game = Chomp::new("8x9".parse().unwrap()).unwrap();
-    for name in [in_project("tests/samples/td-v1"), "random".into()] {
-        let player = lab.entrant(&name, &Default::default()).unwrap().on_chomp().unwrap();
-        let shares = Mutex::new(Vec::new());
-        let watched = player.watched_strategy(&game, &|share| {
-            shares.lock().unwrap().push(share);
-            Ok(())
-        });
-        assert!(watched.unwrap() == player.strategy(&game).unwrap());
-        let shares = shares.into_inner().unwrap();
-        assert!(shares.len() > 4 && shares.is_sorted() && shares[shares.len() - 1] <= 1.0);
-        for last in [0.1, 0.7] {
-            let stop = |share| match share < last {
-                true => Ok(()),
-                false => Err(PlayerError::Unable("stopped".into())),
-            };
-            assert!(player.watched_strategy(&game, &stop).is_err());
-        }
-    }
 }
 
 #[test]

@@ -6,8 +6,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::{
+    externals::{ENGINE, LOOK_UP, NIBBLE, with_engine, write_answers},
     harness::{Sandbox, number},
-    outsiders::{ENGINE, LOOK_UP, NIBBLE, with_engine, write_answers},
 };
 
 /// Plays as `exact` on a board, but does this in `2,2`.
@@ -83,8 +83,8 @@ fn a_list_is_asked_about_once_and_nothing_else_is() {
     // From k+1,k the loser takes one cell at a time, and so does the winner.
     let rows = r#"position,bite,won,correct,hard,illegal,winning_bites,rank,distance,length
 "[2,2]","[2,2]",true,true,false,false,"[[2,2]]",,0,3
-"[2,1]","[2,1]",false,,false,false,"[]",,,2
-"[1]",,false,,false,false,"[]",,,0
+"[2,1]","[2,1]",false,,false,false,[],,,2
+[1],,false,,false,false,[],,,0
 "[12,3]","[2,3]",true,false,false,false,"[[1,5]]",,3,7
 "#;
     assert_eq!(chomp.read("rows.csv"), rows);

@@ -144,7 +144,7 @@ fn refusals_name_their_cause() {
     chomp.refuses("census 900x900", "more than an exabyte");
     chomp.write("list", "2,2\n7; 7; x\n");
     chomp.refuses("solve --batch list", "\"7; 7; x\"");
-    let close = chomp_solver::MemoryBudget(6_000_000_000).check("it", 6.004e9).unwrap_err();
+    let close = chomp_context::MemoryBudget(6_000_000_000).check("it", 6.004e9).unwrap_err();
     assert_eq!(
         close.to_string(),
         "it needs at least 6.004 GB of memory, and the limit is 6.000 GB"

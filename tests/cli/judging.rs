@@ -73,12 +73,12 @@ fn the_pretrained_network_is_certified_on_every_rectangle_of_10x11() {
 #[test]
 fn a_board_too_large_to_walk_is_sampled_with_intervals() {
     let chomp = Sandbox::new();
-    let exact = chomp.json("eval exact --board 14x15 --memory 200MB");
+    let exact = chomp.json("eval exact --board 16x17 --memory 100MB");
     assert_eq!(
         json!([exact["samples"], exact["accuracy"], exact["certified_positions"]]),
         json!([10_000, 1.0, null])
     );
-    assert_eq!(exact["rectangles"]["opening_correct"], 209);
+    assert_eq!(exact["rectangles"]["opening_correct"], 271);
     assert!((0.999..1.0).contains(&exact["accuracy_interval"][0].as_f64().unwrap()));
     assert!(chomp.text("eval random --board 5x5 --samples 50").contains("95% interval"));
 }

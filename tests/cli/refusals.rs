@@ -42,7 +42,7 @@ fn jobs_too_large_for_the_memory() {
     chomp.write("long", "2,1\n".repeat(100_000));
     chomp.refuses("solve --batch long --memory 10MB", "of memory");
     chomp.refuses("solve 5000000,5000000,30^6 --memory 10MB", "of memory");
-    chomp.refuses("compare exact random --board 14x14 --memory 10MB", "of memory");
+    chomp.refuses("compare exact random --board 16x16 --memory 10MB", "of memory");
     chomp.refuses("eval exact --board 17x17 --memory 20MB", "of memory");
     chomp.refuses("eval random --board 40x40", "too many");
     chomp.refuses("compare exact random --board 40x40", "too large");

@@ -18,7 +18,6 @@ pub trait Angel {
 
 /// The Angels that come with the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum AngelName {
     /// Kloster's Angel, who is never caught. He needs a power of 2 or more, and an unbounded board.
     Kloster,

@@ -26,7 +26,6 @@ pub trait Devil {
 
 /// The Devils that come with the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum DevilName {
     /// Eats where the Angel would land if he kept his course, or next to that.
     Greedy,

@@ -13,7 +13,6 @@ pub enum Ending {
 
 /// Why the referee refuses a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum IllegalMove {
     /// The game has ended.
     #[error("the game is over")]

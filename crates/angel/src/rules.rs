@@ -5,7 +5,6 @@ pub const MAX_POWER: u32 = 1_000_000;
 
 /// Rules that make no game, or that a strategy cannot play by.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SetupError {
     /// The power is 0, or past [`MAX_POWER`].
     #[error("the power must be from 1 to {MAX_POWER}")]
@@ -41,12 +40,12 @@ impl Rules {
         (1..=MAX_POWER).contains(&power).then_some(rules).ok_or(SetupError::Power)
     }
 
-    /// The same on a bounded board, where the Angel escapes by landing on the edge.
+    /// These rules on a bounded board, where the Angel escapes by landing on the edge.
     pub fn on(self, board: Board) -> Self {
         Self { board: Some(board), ..self }
     }
 
-    /// The same for a Fool, whose every move must take him north.
+    /// These rules for a Fool, whose every move must take him north.
     pub fn for_a_fool(self) -> Self {
         Self { is_fool: true, ..self }
     }

@@ -13,7 +13,7 @@ use self::{
     transcript::Transcript,
     typist::Typist,
 };
-use super::Context;
+use super::Session;
 
 const STDIN: &str = "stdin";
 /// Enough for the walls to catch any King.
@@ -69,7 +69,7 @@ fn seat<T: Copy + Send + Sync>(
 }
 
 impl PlayAngel {
-    pub fn run(self, Context { out, .. }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, .. }: &mut Session) -> Result<()> {
         out.refuse_puzzle_coords()?;
         let most = self.most_turns();
         ensure!(self.turns <= Some(most), "--svg has a limit of {most} turns");

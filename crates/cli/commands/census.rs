@@ -3,7 +3,7 @@ use std::{io::Write, path::PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{input::WholeBoard, render::progress::note};
 
 /// A file with one of these endings is expected to be text.
@@ -28,7 +28,7 @@ struct CensusJson {
 }
 
 impl TakeCensus {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let board = self.board.read(out.coords)?;
         let census = match &self.save {
             Some(path) => machine.solver().save_table(board, path)?,

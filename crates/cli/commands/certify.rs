@@ -1,21 +1,16 @@
 use std::{
     io::{self, Write},
     path::PathBuf,
-    time::Instant,
 };
 
 use anyhow::Result;
-use chomp_judge::{InterviewReport, Standing, StartReport};
+use chomp_judge::{Certification, StartReport, StartStatus};
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{
     input::{Illegality, PLAYER_HELP, Playing, ScoredBoard, announce},
-    render::{
-        output::Output,
-        progress::{ProgressMeter, note},
-        scores::marked_name,
-    },
+    render::{output::Output, progress::note, scores::marked_name},
 };
 
 /// Certify a slow player's rectangles, asking only about positions that a defence can reach
@@ -53,41 +48,36 @@ struct CertifyJson<'a> {
 }
 
 impl Certify {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let lab = machine.lab(machine.solver(), self.playing.device)?;
-        let entrants = self.playing.judged(&lab, &[self.player], &self.illegality)?;
-        let (entrant, board) = (&entrants[0], self.board.read(out.coords, &lab, &entrants, None)?);
-        if entrant.outsider().is_some_and(|outsider| outsider.is_engine()) {
-            announce(&[(entrant.name.clone(), self.budget)]);
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let lab = machine.lab(self.playing.device)?;
+        let players = self.playing.judged(&lab, &[self.player], &self.illegality)?;
+        let (player, board) = (&players[0], self.board.read(out.coords, &lab, &players)?);
+        if player.external().is_some_and(|external| external.is_engine()) {
+            announce(&player.name, self.budget);
         }
-        let (budget, mut progress) = (self.budget, ProgressMeter::new(self.budget, Instant::now()));
-        let report = lab.interview(entrant, &board, budget, out.coords, &mut move |asked| {
-            if asked < budget {
-                progress.update(asked, format_args!("{asked} of at most {budget} questions"));
-            }
-        })?;
+        let (budget, report) = (self.budget, lab.certify(player, &board, self.budget, out.coords)?);
 
         let (board, out_of_budget) =
-            (board.written(out.coords), report.count(Standing::OutOfBudget));
+            (board.written(out.coords), report.count(StartStatus::OutOfBudget));
         if out_of_budget > 0 && self.playing.saves_answers() {
             note("The answers are saved, so the same command goes on from here.");
         }
         if out.wants_json {
             return Ok(out.json(&CertifyJson {
-                player: &entrant.name,
+                player: &player.name,
                 board,
-                supervised: entrant.is_supervised(),
-                simulations: entrant.simulations,
+                supervised: player.is_supervised(),
+                simulations: player.simulations,
                 budget,
                 questions: report.questions,
                 illegal_answers: report.illegal_answers,
-                certified: report.count(Standing::Certified),
-                beaten: report.count(Standing::Beaten),
+                certified: report.count(StartStatus::Certified),
+                beaten: report.count(StartStatus::Beaten),
                 out_of_budget,
                 starts: &report.starts,
             })?);
         }
-        let (name, asked) = (marked_name(entrant), report.questions);
+        let (name, asked) = (marked_name(player), report.questions);
         writeln!(out, "{name} on {board}, after {asked} of at most {budget} questions")?;
         if report.illegal_answers > 0 {
             writeln!(out, "Illegal answers, each of which loses: {}", report.illegal_answers)?;
@@ -96,16 +86,16 @@ impl Certify {
     }
 }
 
-fn write_starts(out: &mut Output, report: &InterviewReport) -> io::Result<()> {
+fn write_starts(out: &mut Output, report: &Certification) -> io::Result<()> {
     for (status, heading) in [
-        (Standing::Certified, "Certified against every defence"),
-        (Standing::OutOfBudget, "Out of budget"),
-        (Standing::Beaten, "Beaten, moving first in these games"),
+        (StartStatus::Certified, "Certified against every defence"),
+        (StartStatus::OutOfBudget, "Out of budget"),
+        (StartStatus::Beaten, "Beaten, moving first in these games"),
     ] {
         writeln!(out, "\n{heading}: {} of {}", report.count(status), report.starts.len())?;
         let starts = report.starts.iter().filter(|start| start.status == status);
         let rows: Vec<_> = match status {
-            Standing::Beaten => starts
+            StartStatus::Beaten => starts
                 .filter_map(|start| start.beaten_by.as_ref())
                 .map(|game| vec![format!("  {}", game.start), game.moves.join(" ")])
                 .collect(),

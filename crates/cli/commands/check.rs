@@ -1,11 +1,11 @@
 use std::{fs::File, io::Write, path::PathBuf};
 
 use anyhow::{Result, anyhow};
+use chomp_input::read_text;
 use chomp_proofs::Certificate;
-use chomp_rules::read_text;
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::{exit::Failure, proof_files::ProofFiles};
 
 const MOST_MEGABYTES: u64 = 2_000;
@@ -24,7 +24,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let (solver, files) = (machine.solver(), ProofFiles::only_lean(self.lean));
         files.refuse_other_files()?;
         let read = || -> Result<Certificate> {

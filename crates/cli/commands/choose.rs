@@ -1,16 +1,11 @@
-use std::{
-    io::{self, Write},
-    ops::Not,
-    path::PathBuf,
-};
+use std::{io::Write, ops::Not, path::PathBuf};
 
 use anyhow::{Result, ensure};
-use chomp_posets::PosetGame;
-use chomp_rules::Written;
-use chomp_runs::{AnyBoard, Entrant};
+use chomp_rules::{Board, Checked, Player, Rules, Written};
+use chomp_runs::{AnyBoard, NamedPlayer};
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{
     input::{GivenPositions, PLAYER_HELP, Playing, any_board, check_coords},
     render::{output::Output, scores::marks},
@@ -45,42 +40,48 @@ struct ChoiceJson<'a, P, M> {
 }
 
 impl ChooseMove {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let coords = out.coords;
-        let solver = machine.solver();
-        let lab = machine.lab(solver.clone(), self.playing.device)?;
-        let entrant = self.playing.entrants(&lab, &[self.player])?.remove(0);
+        let lab = machine.lab(self.playing.device)?;
+        let player = self.playing.players(&lab, &[self.player])?.remove(0);
         let board = self.board.map(|text| any_board(&text, coords)).transpose()?;
         let board =
-            board.or(entrant.board().filter(|trained| matches!(trained, AnyBoard::Relative(_))));
+            board.or(player.board().filter(|trained| matches!(trained, AnyBoard::Relative(_))));
         board.iter().try_for_each(|board| check_coords(board, coords))?;
         let draws = !self.positions.is_batch();
         if let Some(AnyBoard::Relative(relative)) = &board {
-            let game = PosetGame::new(relative, &solver)?;
-            let positions = self.positions.read(&solver, |text| game.read_position(text))?;
-            let takes = entrant.on_relative(&game)?.choose(&positions)?;
-            return Ok(write_moves(out, &entrant, &positions, takes, draws)?);
+            let game = lab.relative(relative)?;
+            let read = |text: &str| game.read_position(text).map(|position| position.state());
+            let positions = self.positions.read(lab.solver(), read)?;
+            return write_moves(
+                out,
+                &player,
+                (&game, player.on_relative(&game)?),
+                &positions,
+                draws,
+            );
         }
-        let positions = self.positions.read(&solver, |text| coords.read_position(text))?;
+        let positions = self.positions.read(lab.solver(), |text| coords.read_position(text))?;
         if let Some(bar) = board.map(|board| board.bar("move")).transpose()? {
             let fit = positions.iter().all(|position| bar.contains(position.bounds()));
             ensure!(fit, "a position does not fit {}", coords.write_board(bar));
         }
-        let bites = entrant.on_chomp()?.choose(&positions)?;
-        Ok(write_moves(out, &entrant, &positions, bites, draws)?)
+        write_moves(out, &player, (&Board::LARGEST, player.on_bars()?), &positions, draws)
     }
 }
 
-fn write_moves<M: Copy>(
+fn write_moves<R: Rules>(
     out: &mut Output,
-    entrant: &Entrant<'_>,
-    positions: &[impl Written<M>],
-    moves: Vec<Option<M>>,
+    player: &NamedPlayer,
+    (rules, chooser): (&R, &dyn Player<R>),
+    positions: &[R::Position],
     draws: bool,
-) -> io::Result<()> {
-    let (coords, simulations) = (out.coords, Some(entrant.simulations).filter(|&count| count > 0));
-    let (supervised, marks) = (entrant.is_supervised(), marks(entrant));
+) -> Result<()> {
+    let moves = Checked(rules, chooser).choose(positions)?;
+    let (coords, simulations) = (out.coords, Some(player.simulations).filter(|&count| count > 0));
+    let (supervised, marks) = (player.is_supervised(), marks(player));
     for (position, step) in positions.iter().zip(moves) {
+        let position = &rules.write(position);
         let step = step.or(position.last_move());
         if out.wants_json {
             let bite = step.map(|step| position.label(step, coords));

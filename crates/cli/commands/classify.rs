@@ -4,7 +4,7 @@ use anyhow::Result;
 use chomp_proofs::{Classification, Pattern, Plan, ThreeChains};
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::proof_files::ProofFiles;
 
 /// List every lost position in which two or three chains are free, with a proof
@@ -19,7 +19,7 @@ pub struct Classify {
 }
 
 impl Classify {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         self.files.refuse_other_files()?;
         if let Ok(class) = self.pattern.parse::<ThreeChains>() {
             self.files.write_theorem(class)?;

@@ -6,12 +6,12 @@ use std::{
 
 use anyhow::Result;
 use chomp_judge::ScoreJson;
-use chomp_runs::Pairing;
+use chomp_runs::{EvalRequest, Pairing, Scores};
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{
-    input::{Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, ScoredBoard},
+    input::{Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, ScoredBoard, announce},
     render::output::Output,
     render::scores::{Scored, marked_name},
 };
@@ -53,39 +53,37 @@ struct MatchJson<'a> {
 }
 
 impl Compare {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let lab = machine.lab(machine.solver(), self.playing.device)?;
-        let mut entrants = self.playing.judged(&lab, &self.players, &self.illegality)?;
-        let board = self.board.read(out.coords, &lab, &entrants, None)?;
-        self.outside.apply(&mut entrants, &board, out.coords)?;
-        let plan = || self.questioning.plan(&lab, &entrants, &board, None, self.playing.seed);
-        let plan = self.questioning.may_cut_down(&entrants).then(plan).transpose()?;
-        // A match may go through any position, so there is none unless all are asked about.
-        let (scorecards, pairings) = match plan.filter(|plan| !plan.is_whole()) {
-            Some(plan) => {
-                let cards = entrants.iter().map(|entrant| lab.scorecard_by(entrant, &board, &plan));
-                (cards.collect::<Result<_, _>>()?, Vec::new())
-            }
-            None => {
-                let tournament =
-                    lab.tournament(&entrants, &board, self.starts, self.playing.seed)?;
-                (tournament.scorecards, tournament.pairings)
-            }
-        };
-        let scored: Vec<_> = iter::zip(&entrants, &scorecards)
-            .map(|(entrant, card)| Scored { entrant, board: &board, card })
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let lab = machine.lab(self.playing.device)?;
+        let mut players = self.playing.judged(&lab, &self.players, &self.illegality)?;
+        let board = self.board.read(out.coords, &lab, &players)?;
+        self.outside.apply(&mut players, &board, out.coords)?;
+        let Scores { cards, pairings } = lab.evaluate(EvalRequest {
+            samples: self.questioning.samples,
+            budget: self.questioning.budget,
+            seed: self.playing.seed,
+            match_starts: self.starts,
+            announce: &announce,
+            ..EvalRequest::new(&players, &board)
+        })?;
+        let scored: Vec<_> = iter::zip(&players, &cards)
+            .map(|(player, card)| Scored { player, board: &board, card })
             .collect();
 
         let board = board.written(out.coords);
         if out.wants_json {
-            let players = scored.iter().map(|scored| scored.to_json(out.coords)).collect();
-            let matches = pairings.iter().map(|Pairing { players, result, .. }| MatchJson {
-                players: players.map(|player| entrants[player].name.as_str()),
+            let scores = scored.iter().map(|scored| scored.to_json(out.coords)).collect();
+            let matches = pairings.iter().map(|Pairing { players: pair, result }| MatchJson {
+                players: pair.map(|player| players[player].name.as_str()),
                 games: result.games,
                 wins: result.wins,
                 thrown_away: result.thrown_away,
             });
-            return Ok(out.json(&CompareJson { board, players, matches: matches.collect() })?);
+            return Ok(out.json(&CompareJson {
+                board,
+                players: scores,
+                matches: matches.collect(),
+            })?);
         }
         writeln!(out, "Against the exact solver on {}\n", scored[0].scope(out.coords))?;
         write_scores(out, &scored)?;
@@ -110,7 +108,7 @@ fn write_scores(out: &mut Output, scored: &[Scored<'_>]) -> io::Result<()> {
         let cell = |name| {
             values.iter().find(|(measure, _)| measure == name).map_or("-", |(_, value)| value)
         };
-        iter::once(marked_name(scored.entrant))
+        iter::once(marked_name(scored.player))
             .chain(names.iter().map(|name| cell(name).to_owned()))
             .collect()
     };
@@ -123,8 +121,8 @@ fn write_matches(out: &mut Output, scored: &[Scored<'_>], pairings: &[Pairing]) 
     let both = |[player, other]: [usize; 2]| format!("{player} : {other}");
     let row = |Pairing { players: [player, other], result, .. }: &Pairing| {
         vec![
-            marked_name(scored[*player].entrant),
-            marked_name(scored[*other].entrant),
+            marked_name(scored[*player].player),
+            marked_name(scored[*other].player),
             both(result.wins),
             both(result.thrown_away),
         ]

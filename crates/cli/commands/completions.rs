@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Context;
+use super::Session;
 use crate::Cli;
 
 /// Print a script that makes a shell complete commands and flags
@@ -17,7 +17,7 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, Context { out, .. }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, .. }: &mut Session) -> Result<()> {
         // The generator panics on a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "chomp", &mut script);

@@ -5,10 +5,10 @@ use std::{
 
 use anyhow::{Context as _, Result, ensure};
 use chomp_judge::{Discovery, FamilyStatus, Laws, OpeningLaw, PlaneLaw, Rule};
-use chomp_runs::{Lab, Request};
+
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{
     input::{PLAYER_HELP, Playing, ScoredBoard, announce},
     render::output::Output,
@@ -60,36 +60,33 @@ struct DiscoverJson<'a> {
 }
 
 impl Discover {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let lab = machine.lab(machine.solver(), self.playing.device)?;
-        let entrants = self.playing.entrants(&lab, &[self.player])?;
-        let (entrant, board) = (&entrants[0], self.board.read(out.coords, &lab, &entrants, None)?);
-        if entrant.outsider().is_some() {
-            let plan =
-                lab.plan(&entrants, &Lab::bar_to_mine(&board)?.into(), &Request::default())?;
-            if let Some(((_, count), budget)) = plan.questions.first().zip(self.budget) {
-                ensure!(
-                    *count <= budget,
-                    "discovery takes {count} questions, and the budget is {budget}"
-                );
-            }
-            announce(&plan.questions);
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let lab = machine.lab(self.playing.device)?;
+        let players = self.playing.players(&lab, &[self.player])?;
+        let (player, board) = (&players[0], self.board.read(out.coords, &lab, &players)?);
+        if let Some(count) = lab.discovery_questions(player, &board)? {
+            let budget = self.budget.unwrap_or(count);
+            ensure!(
+                count <= budget,
+                "discovery takes {count} questions, and the budget is {budget}"
+            );
+            announce(&player.name, count);
         }
-        let laws = lab.laws(entrant)?;
+        let laws = lab.laws(player)?;
         if let Some(folder) = &self.draw {
             let laws = laws.as_ref().context("--draw is for a network whose body is `sheets`")?;
             for path in chomp_runs::draw_laws(laws, folder)? {
                 note(format_args!("Drew {}", path.display()));
             }
         }
-        let Discovery { board, rules, untested, explained, .. } = lab.discover(entrant, &board)?;
+        let Discovery { board, rules, untested, explained, .. } = lab.discover(player, &board)?;
         let board = out.coords.write_board(board);
         if out.wants_json {
             return Ok(out.json(&DiscoverJson {
-                player: &entrant.name,
+                player: &player.name,
                 board,
-                supervised: entrant.is_supervised(),
-                simulations: entrant.simulations,
+                supervised: player.is_supervised(),
+                simulations: player.simulations,
                 families: &rules,
                 untested,
                 p_positions: explained.total,
@@ -100,10 +97,10 @@ impl Discover {
                 laws_checked_on: laws.as_ref().map(|laws| out.coords.write_board(laws.board)),
             })?);
         }
-        laws.iter().try_for_each(|laws| write_laws(out, &entrant.name, laws))?;
+        laws.iter().try_for_each(|laws| write_laws(out, &player.name, laws))?;
         let (confirmed, refuted) =
             rules.split_at(rules.partition_point(|rule| rule.status == FamilyStatus::Confirmed));
-        writeln!(out, "The families that {} steers into on {board}", marked_name(entrant))?;
+        writeln!(out, "The families that {} steers into on {board}", marked_name(player))?;
         writeln!(
             out,
             "Each is a list of row lengths, and each letter is any whole number from 0.\n"

@@ -1,23 +1,21 @@
 use std::{
-    fs::File,
-    io::{BufWriter, Write},
+    fs::{self, File},
     path::{Path, PathBuf},
+    slice,
 };
 
-use anyhow::{Context as _, Result, anyhow, ensure};
-use chomp_posets::PosetGame;
+use anyhow::{Result, anyhow, ensure};
 use chomp_rules::{Coords, Position};
-use chomp_runs::{AnyBoard, Entrant, Lab, Plan, PositionList};
-use chomp_solver::Solver;
+use chomp_runs::{AnyBoard, AnyPosition, EvalRequest, Lab, LabError, PositionRow, Scores};
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::{
     input::{
         BatchLayout, Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, ScoredBoard,
-        TablebaseFlag,
+        TablebaseFlag, announce,
     },
-    render::{cells::write_row, scores::Scored},
+    render::{cells::CsvRows, scores::Scored},
 };
 
 const COLUMNS: [&str; 10] = [
@@ -64,36 +62,29 @@ pub struct Eval {
 }
 
 impl Eval {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let solver = self.table.attach(machine.solver())?;
-        let lab = machine.lab(solver.clone(), self.playing.device)?;
-        let mut entrants =
-            self.playing.judged(&lab, std::slice::from_ref(&self.player), &self.illegality)?;
-        let mut board = self.board.read(out.coords, &lab, &entrants, solver.table())?;
-        let list = self
-            .positions
-            .as_ref()
-            .map(|path| self.read_list(path, &mut board, &solver, out.coords));
-        let (list, board) = (list.transpose()?, &board);
-        self.outside.apply(&mut entrants, board, out.coords)?;
-        let (entrant, plan) =
-            (&entrants[0], self.questioning.plan(&lab, &entrants, board, list, self.playing.seed)?);
-
-        // Before any question is paid for.
-        let create = |path| {
-            File::create_new(path).map_err(|cause| anyhow!("cannot create {path:?}: {cause}"))
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let lab = Lab::new(self.table.attach(machine.solver())?, self.playing.device)?;
+        let mut players =
+            self.playing.judged(&lab, slice::from_ref(&self.player), &self.illegality)?;
+        let mut board = self.board.read(out.coords, &lab, &players)?;
+        let list =
+            self.positions.as_ref().map(|path| self.read_list(path, &mut board, &lab, out.coords));
+        let (positions, board) = (list.transpose()?, &board);
+        self.outside.apply(&mut players, board, out.coords)?;
+        let request = EvalRequest {
+            positions,
+            samples: self.questioning.samples,
+            budget: self.questioning.budget,
+            seed: self.playing.seed,
+            coords: out.coords,
+            announce: &announce,
+            ..EvalRequest::new(&players, board)
         };
-        let each =
-            self.each.as_ref().map(|path| create(path).map(|file| (path, file))).transpose()?;
-        let card = &lab.scorecard_by(entrant, board, &plan).inspect_err(|_| {
-            self.each.iter().for_each(|empty| drop(std::fs::remove_file(empty)));
-        })?;
-        if let Some((path, file)) = each {
-            write_each(file, &lab, entrant, board, &plan, out.coords)
-                .with_context(|| format!("cannot write {path:?}"))?;
-        }
-
-        let scored = Scored { entrant, board, card };
+        let Scores { cards, .. } = match &self.each {
+            Some(path) => evaluate_with_rows(&lab, request, path)?,
+            None => lab.evaluate(request)?,
+        };
+        let scored = Scored { player: &players[0], board, card: &cards[0] };
         if out.wants_json {
             return Ok(out.json(&scored.to_json(out.coords))?);
         }
@@ -107,16 +98,14 @@ impl Eval {
         &self,
         path: &Path,
         board: &mut AnyBoard,
-        solver: &Solver,
+        lab: &Lab,
         coords: Coords,
-    ) -> Result<PositionList> {
-        if let AnyBoard::Relative(relative) = board {
-            let game = PosetGame::new(relative, solver)?;
-            return Ok(self.layout.read(path, solver, |text| game.read_position(text))?.into());
-        }
-        let (positions, bar) =
-            (self.layout.read(path, solver, |text| coords.read_position(text))?, board.bar("")?);
-        let bounds = positions.iter().map(|position| Position::from(position.bounds()));
+    ) -> Result<Vec<AnyPosition>> {
+        let positions =
+            self.layout.read(path, lab.solver(), lab.position_reader(board, coords)?)?;
+        let AnyBoard::Chomp(bar) = *board else { return Ok(positions) };
+        let bounds =
+            positions.iter().filter_map(AnyPosition::bar).map(|it| Position::from(it.bounds()));
         let bounds = bounds
             .reduce(|all, next| all.union(&next).bounds().into())
             .map_or(bar, |all| all.bounds());
@@ -129,26 +118,24 @@ impl Eval {
         } else {
             *board = bounds.into();
         }
-        Ok(positions.into())
+        Ok(positions)
     }
 }
 
-fn write_each(
-    file: File,
-    lab: &Lab,
-    entrant: &Entrant<'_>,
-    board: &AnyBoard,
-    plan: &Plan,
-    coords: Coords,
-) -> Result<()> {
-    let mut file = BufWriter::new(file);
-    writeln!(file, "{}", COLUMNS.join(","))?;
-    lab.each_position(entrant, board, plan, coords, &mut |row| -> Result<()> {
+/// The file is made before any question is paid for, and stays only if it is whole.
+fn evaluate_with_rows(lab: &Lab, request: EvalRequest<'_>, path: &Path) -> Result<Scores> {
+    let file =
+        File::create_new(path).map_err(|cause| anyhow!("cannot create {path:?}: {cause}"))?;
+    let (mut csv, is_relative) = (CsvRows::new(file, &COLUMNS), request.board.relative().is_some());
+    let unwritable = |cause| LabError::Write { path: path.to_owned(), cause };
+    let mut write = |row: PositionRow| {
         let mut record = json!(row);
-        if matches!(board, AnyBoard::Relative(_)) {
+        if is_relative {
             record["position"] = row.written.into();
         }
-        Ok(write_row(&mut file, &COLUMNS, &record)?)
-    })?;
-    Ok(file.flush()?)
+        csv.write(&record).map_err(unwritable)
+    };
+    let scores = lab.evaluate(EvalRequest { rows: Some(&mut write), ..request });
+    let scores = scores.and_then(|scores| csv.flush().map(|()| scores).map_err(unwritable));
+    Ok(scores.inspect_err(|_| drop(fs::remove_file(path)))?)
 }

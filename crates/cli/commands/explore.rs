@@ -6,14 +6,14 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use chomp_learner::Device;
-use chomp_runs::Explorer;
+
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::{
-    explore,
+    explore::{self, Explorer},
     input::{PLAYER_HELP, any_board},
-    render::silence::Excuse,
+    render::silence::HeartbeatPause,
 };
 
 /// Serve a page, on this machine only, to play against a player, and to see why a bite wins
@@ -35,10 +35,10 @@ pub struct Explore {
 }
 
 impl Explore {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         out.refuse_coords_on_a_page()?;
         let board = self.board.map(|text| any_board(&text, out.coords)).transpose()?;
-        let lab = machine.lab(machine.solver(), Device::Cpu)?;
+        let lab = machine.lab(Device::Cpu)?;
         let explorer = Explorer::new(lab, &self.players, board.as_ref())?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|cause| {
             anyhow!("cannot listen on port {}: {cause}; try --port 0", self.port)
@@ -50,7 +50,7 @@ impl Explore {
             writeln!(out, "Open {url} in a browser. Ctrl-C stops it.")?;
         }
         out.flush()?;
-        let _excuse = Excuse::new();
+        let _pause = HeartbeatPause::new();
         Ok(explore::serve(listener, explorer, self.allow_host)?)
     }
 }

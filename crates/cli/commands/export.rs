@@ -5,7 +5,7 @@ use chomp_learner::{Device, WeightLayout};
 use chomp_runs::PlayerOptions;
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::render::{progress::note, scores::marked_name};
 
 /// Write a network's weights as safetensors, for PyTorch and others
@@ -31,27 +31,27 @@ enum LayoutFlag {
 }
 
 impl Export {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let name = self.player.file_name().unwrap_or("network".as_ref());
         let path =
             self.out.unwrap_or_else(|| PathBuf::from(name).with_added_extension("safetensors"));
-        let lab = machine.lab(machine.solver(), Device::Cpu)?;
-        let entrant = lab.entrant(&self.player, &PlayerOptions::default())?;
+        let lab = machine.lab(Device::Cpu)?;
+        let player = lab.player(&self.player, &PlayerOptions::default())?;
         let (layout, layout_name) = match self.layout {
             Some(LayoutFlag::Torch) => (WeightLayout::Torch, "torch"),
             Some(LayoutFlag::Burn) | None => (WeightLayout::Burn, "burn"),
         };
-        lab.export_as(&entrant, &path, layout)?;
+        player.export(&path, layout)?;
         if self.layout.is_none() {
             note("Linear weights are [inputs, outputs]. For PyTorch, export with --layout torch.");
         }
-        let (file, supervised) = (path.display().to_string(), entrant.is_supervised());
+        let (file, supervised) = (path.display().to_string(), player.is_supervised());
         if out.wants_json {
-            let provenance = entrant.provenance();
+            let provenance = player.provenance();
             return Ok(out.json(
                 &json!({"file": file, "supervised": supervised, "provenance": provenance, "layout": layout_name}),
             )?);
         }
-        Ok(writeln!(out, "Wrote the network of {} to {file}", marked_name(&entrant))?)
+        Ok(writeln!(out, "Wrote the network of {} to {file}", marked_name(&player))?)
     }
 }

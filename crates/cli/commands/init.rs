@@ -1,16 +1,17 @@
 use std::{fs::File, io::Write, path::PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
+use chomp_learner::Device;
+use chomp_runs::ConfigSource;
 use serde_json::json;
 
-use super::Context;
-use crate::starters::{self, Source};
+use super::Session;
 
 /// Write out a starter config, or one that is fitted to a board, to edit
 #[derive(clap::Args)]
 #[command(after_help = format!(
     "Starters: {}\n\nExample: chomp init 9x12 --out mine.toml",
-    starters::names().join(", "),
+    ConfigSource::starters(),
 ))]
 pub struct Init {
     /// A starter, or a board such as 9x12 or 3x3x4
@@ -25,11 +26,11 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let source = match &self.board {
-            Some(board) => Source::fitted(board, out.coords, &machine.solver())?,
-            None => Source::built_in(&self.name, out.coords, &machine.solver())
-                .ok_or_else(|| anyhow!("{:?} is {}", self.name, starters::neither()))??,
+            Some(board) => ConfigSource::fitted(board, out.coords, &machine.lab(Device::Cpu)?)?,
+            None => ConfigSource::built_in(&self.name, out.coords, &machine.lab(Device::Cpu)?)
+                .ok_or_else(|| anyhow!("{:?} is {}", self.name, ConfigSource::neither()))??,
         };
         let by_name = || format!("{}.toml", source.stem.to_ascii_lowercase().display()).into();
         let (path, text) = (self.out.unwrap_or_else(by_name), source.file.text());

@@ -4,7 +4,7 @@ use anyhow::Result;
 use chomp_solver::{Opening, Partial};
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{
     input::{TablebaseFlag, WholeBoard},
     render::output::{Output, bite_words},
@@ -33,7 +33,7 @@ struct OpeningJson {
 }
 
 impl Openings {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let coords = out.coords;
         let solver = self.table.attach(machine.solver())?;
         let Partial(asked) = solver.openings_until_interrupted(self.board.read(coords)?)?;

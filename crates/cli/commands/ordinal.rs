@@ -7,7 +7,7 @@ use chomp_posets::{OrdinalBoard, OrdinalCell, OrdinalGround, OrdinalOutcome, Ord
 use chomp_rules::{Coords, Outcome, Side};
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::render::output::Output;
 
 const NUMBERING: &str =
@@ -42,7 +42,7 @@ struct OrdinalJson<'a> {
 }
 
 impl SolveOrdinal {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         ensure!(
             out.coords == Coords::Standard,
             "--coords puzzle counts from the far corner, which an ordinal board need not have"

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use chomp_rules::{Board, Side};
 use chomp_runs::AnyBoard;
 
-use super::Context;
+use super::Session;
 use crate::input::{PLAYER_HELP, Playing, any_board, check_coords};
 
 const USUAL_BAR: (u32, u32) = (5, 7);
@@ -33,10 +33,9 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let solver = machine.solver();
-        let lab = machine.lab(solver.clone(), self.playing.device)?;
-        let opponent = &self.playing.entrants(&lab, &[self.player])?[0];
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let lab = machine.lab(self.playing.device)?;
+        let opponent = &self.playing.players(&lab, &[self.player])?[0];
         let usual = Board::new(USUAL_BAR.0, USUAL_BAR.1)?;
         let board = match (&self.board, opponent.board()) {
             (Some(text), _) => any_board(text, out.coords)?,
@@ -47,7 +46,7 @@ impl Play {
         let you = Side::to_move_after(self.second.into());
         let position = self.position.as_deref();
         if let AnyBoard::Relative(game) = &board {
-            return relative::play(out, game, position, opponent, &solver, you);
+            return relative::play(out, lab.relative(game)?, position, opponent, lab.solver(), you);
         }
         let bar = board.bar("play")?;
         let start = position.map_or(Ok(bar.into()), |text| out.coords.read_position(text))?;
@@ -57,6 +56,6 @@ impl Play {
             "{start} does not fit the board {}",
             board.written(out.coords)
         );
-        bar::play(out, frame, start, opponent, &solver, you)
+        bar::play(out, frame, start, opponent, lab.solver(), you)
     }
 }

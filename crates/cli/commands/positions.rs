@@ -1,17 +1,16 @@
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use chomp_posets::PosetGame;
-use chomp_rules::{Game, Oracle, Written};
-use chomp_runs::AnyBoard;
+use chomp_rules::{Game, Oracle, Rules, Written};
 use chomp_solver::{Grundy, Labelled, Selection};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::{
     input::WholeBoard,
-    render::cells::write_row,
-    render::output::Output,
+    render::cells::CsvRows,
+    render::silence::Awaited,
     render::solutions::{SolutionJson, grundy_words, how_won},
 };
 
@@ -42,22 +41,16 @@ const COLUMNS: [&str; 6] =
     ["position", "outcome", "winning_bites", "known_bite", "grundy", "ground"];
 
 impl ListPositions {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         ensure!(!(self.csv && out.wants_json), "choose one of --csv and --json");
         let (board, coords, solver) =
             (self.board.read_any(out.coords)?, out.coords, machine.solver());
-        // The header waits for the first row, so that a refused job prints nothing.
-        let mut header = self.csv.then(|| COLUMNS.join(","));
-        let mut write_record = |out: &mut Output, record: Value| {
-            header.take().iter().try_for_each(|header| writeln!(out, "{header}"))?;
-            write_row(out, &COLUMNS, &record)
-        };
-
-        if let AnyBoard::Relative(relative) = &board {
+        let mut csv = CsvRows::new(Awaited(io::stdout()), &COLUMNS);
+        if let Some(relative) = board.relative() {
             let game = PosetGame::new(relative, &solver)?;
             let truth = game.outcomes(&solver)?;
             for state in game.listed(&truth, self.lost, self.sample, self.seed) {
-                let (position, outcome) = (game.position(state), truth.outcome(state));
+                let (position, outcome) = (game.write(&state), truth.outcome(state));
                 let winning = position.sorted(&game.winning_moves(state, &truth), coords);
                 let labels: Vec<_> = winning.iter().map(|&take| game.element(take)).collect();
                 let grundy = self.grundy.then(|| Grundy(truth.value(state)));
@@ -67,7 +60,7 @@ impl ListPositions {
                 });
                 if self.csv {
                     record["position"] = position.to_string().into();
-                    write_record(out, record)?;
+                    csv.write(&record)?;
                 } else if out.wants_json {
                     out.json(&record)?;
                 } else {
@@ -77,19 +70,17 @@ impl ListPositions {
                     writeln!(out, "{position}  # {outcome}{at}{how}{value}")?;
                 }
             }
-            return Ok(());
+            return Ok(csv.flush()?);
         }
-
-        let mut selection = Selection::default();
-        (selection.only_lost, selection.grundy) = (self.lost, self.grundy);
-        (selection.sample, selection.seed) = (self.sample, self.seed);
+        let Self { lost: only_lost, grundy, sample, seed, .. } = self;
+        let selection = Selection { only_lost, grundy, sample, seed };
         solver.list(
             board.bar("positions")?,
             selection,
             |Labelled { position, solution, grundy, .. }| {
                 let labels = || SolutionJson::new(&position, &solution, grundy, coords);
                 if self.csv {
-                    write_record(out, json!(labels()))?;
+                    csv.write(&json!(labels()))?;
                 } else if out.wants_json {
                     out.json(&labels())?;
                 } else {
@@ -97,8 +88,9 @@ impl ListPositions {
                         (how_won(&position, &solution, coords), grundy_words(grundy));
                     writeln!(out, "{position}  # {}{how}{value}", solution.outcome)?;
                 }
-                Ok(())
+                anyhow::Ok(())
             },
-        )
+        )?;
+        Ok(csv.flush()?)
     }
 }

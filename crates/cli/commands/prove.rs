@@ -1,12 +1,12 @@
 use std::{collections::BTreeMap, io::Write, time::Duration};
 
 use anyhow::Result;
-use chomp_judge::Reply;
+use chomp_judge::ProofReply;
 use chomp_proofs::WrittenFormula;
 use chomp_solver::SolverError;
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::{interrupt::Hold, proof_files::ProofFiles};
 
 /// Prove that every member of a family is lost, or find the smallest that is won
@@ -28,7 +28,7 @@ fn duration(seconds: &str) -> Result<Duration> {
 }
 
 impl Prove {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let written: WrittenFormula = self.formula.parse()?;
         self.files.refuse_other_files()?;
         // Held to the end, so that an interrupted search still says how far it got.
@@ -39,7 +39,7 @@ impl Prove {
             None => self.files.note_no_proof(),
         }
         let replies = ruling.certificate().and_then(|certificate| certificate.replies());
-        let replies: Option<Vec<_>> = replies.map(|all| all.iter().map(Reply::from).collect());
+        let replies: Option<Vec<_>> = replies.map(|all| all.iter().map(ProofReply::from).collect());
         if out.wants_json {
             let least: BTreeMap<_, _> =
                 written.ranges.iter().map(|range| (range.letter, range.least)).collect();
@@ -54,7 +54,7 @@ impl Prove {
         } else {
             written.shifts().try_for_each(|shift| writeln!(out, "{shift}"))?;
             writeln!(out, "{formula}: {}: {ruling}.", ruling.status())?;
-            for Reply { bite, reply, .. } in replies.iter().flatten() {
+            for ProofReply { bite, reply, .. } in replies.iter().flatten() {
                 writeln!(out, "  To {bite}, reply {reply}")?;
             }
         }

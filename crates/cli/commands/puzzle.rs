@@ -2,7 +2,7 @@ use std::{io::Write, num::NonZeroU64};
 
 use anyhow::Result;
 
-use super::Context;
+use super::Session;
 
 const ARGUMENT: &str = "\
 On 1x1 the first player must eat the poison. On any other bar, suppose that eating just the
@@ -24,7 +24,7 @@ fn longest_side(text: &str) -> Result<NonZeroU64, String> {
 }
 
 impl AnswerPuzzle {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let puzzle = machine.solver().puzzle(self.max)?;
         if out.wants_json {
             return Ok(out.json(&puzzle)?);

@@ -9,9 +9,9 @@ use std::{
 use anyhow::{Context as _, Result};
 use chomp_posets::{Answer, PosetFile, PosetFormat, Relative, Spelling};
 
-use chomp_rules::TextError;
+use chomp_input::TextError;
 
-use super::Context;
+use super::Session;
 use crate::render::{output::either, progress::note, silence::Awaited};
 
 /// Solve Chomp on a box of any dimension
@@ -64,21 +64,21 @@ enum PosetFormatFlag {
 }
 
 impl SolveBox {
-    pub fn run(self, context: &mut Context) -> Result<()> {
-        solve(context, &Relative::Box(self.sides.join(" ").parse()?))
+    pub fn run(self, session: &mut Session) -> Result<()> {
+        solve(session, &Relative::Box(self.sides.join(" ").parse()?))
     }
 }
 
 impl SolveDivisor {
-    pub fn run(self, context: &mut Context) -> Result<()> {
-        solve(context, &Relative::Divisors(self.number.parse()?))
+    pub fn run(self, session: &mut Session) -> Result<()> {
+        solve(session, &Relative::Divisors(self.number.parse()?))
     }
 }
 
 impl SolvePoset {
-    pub fn run(self, context: &mut Context) -> Result<()> {
+    pub fn run(self, session: &mut Session) -> Result<()> {
         let spelling = if self.match_case { Spelling::Exact } else { Spelling::Checked };
-        let solver = &context.machine.solver();
+        let memory = session.machine.solver().budget();
         let format = self.format.map(|format| match format {
             PosetFormatFlag::Edges => PosetFormat::Edges,
             PosetFormatFlag::Adjacency => PosetFormat::Adjacency,
@@ -87,19 +87,19 @@ impl SolvePoset {
             PosetFormatFlag::Dot => PosetFormat::Dot,
         });
         let read = || match self.file.as_os_str() == "-" {
-            true => PosetFile::read_as(Awaited(io::stdin().lock()), format, spelling, solver),
+            true => PosetFile::read(Awaited(io::stdin().lock()), format, spelling, memory),
             false => {
                 let file = File::open(&self.file).map_err(TextError::from)?;
-                PosetFile::read_as(file, format.or(PosetFormat::of(&self.file)), spelling, solver)
+                PosetFile::read(file, format.or(PosetFormat::of(&self.file)), spelling, memory)
             }
         };
         let file = read().with_context(|| format!("cannot read the poset {:?}", self.file))?;
         note(format_args!("Read {file}."));
-        solve(context, &Relative::Poset(file.poset))
+        solve(session, &Relative::Poset(file.poset))
     }
 }
 
-fn solve(Context { out, machine }: &mut Context, relative: &Relative) -> Result<()> {
+fn solve(Session { out, machine }: &mut Session, relative: &Relative) -> Result<()> {
     out.refuse_puzzle_coords()?;
     let answer = relative.solve(&machine.solver())?;
     if out.wants_json {

@@ -5,7 +5,7 @@ use chomp_posets::Element;
 use chomp_rules::{Board, Drawing};
 use chomp_solver::{JudgedBite, ReplayError};
 
-use super::Context;
+use super::Session;
 use crate::{
     render::output::{Output, bite_words},
     render::verdicts::{self, Judged},
@@ -24,7 +24,7 @@ pub struct ReplayGame {
 }
 
 impl ReplayGame {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let coords = out.coords;
         let start = coords.read_position(&self.start)?;
         let board = start.bounds();

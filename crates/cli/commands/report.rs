@@ -2,10 +2,10 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 use chomp_learner::Device;
-use chomp_runs::ReportOptions;
+
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::render::progress::note;
 
 /// Write one HTML page about runs or sweeps, and save its plots as SVG
@@ -24,13 +24,10 @@ pub struct WriteReport {
 }
 
 impl WriteReport {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         out.refuse_coords_on_a_page()?;
         let target = self.out.unwrap_or_else(|| self.folders[0].join("report.html"));
-        let mut options = ReportOptions::default();
-        options.skips_rules = self.no_rules;
-        let lab = machine.lab(machine.solver(), Device::Cpu)?;
-        let paths = lab.report_with(&self.folders, &target, &options)?;
+        let paths = machine.lab(Device::Cpu)?.report(&self.folders, &target, !self.no_rules)?;
         let paths: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         if out.wants_json {
             return Ok(out.json(&json!({"report": paths[0], "plots": paths[1..]}))?);

@@ -8,7 +8,7 @@ use chomp_rules::{Drawing, Position};
 use chomp_solver::{Grundy, Partial, Solution, Solver};
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{
     input::{GivenPositions, TablebaseFlag},
     interrupt::{self, Hold},
@@ -42,7 +42,7 @@ struct SolvedJson<'a> {
 }
 
 impl Solve {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let coords = out.coords;
         let solver = self.table.attach(machine.solver())?;
         let positions = self.positions.read(&solver, |text| coords.read_position(text))?;

@@ -7,11 +7,10 @@ use std::{
 use anyhow::{Context as _, Result, anyhow};
 use chomp_judge::{Leaks, SplitBy};
 use chomp_learner::Device;
-use chomp_posets::PosetGame;
-use chomp_runs::{AnyBoard, SplitRequest};
+use chomp_runs::SplitRequest;
 use serde_json::json;
 
-use super::Context;
+use super::Session;
 use crate::{input::WholeBoard, render::scores::share};
 
 /// Split a board's positions into some to train on and some to test on, and say what leaks
@@ -50,15 +49,10 @@ enum Unit {
 }
 
 impl Split {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let (board, solver) = (self.board.read_any(out.coords)?, machine.solver());
-        let inner = match (&self.inner, &board) {
-            (None, _) => None,
-            (Some(text), AnyBoard::Relative(relative)) => {
-                Some(vec![PosetGame::new(relative, &solver)?.read_position(text)?].into())
-            }
-            (Some(text), _) => Some(vec![out.coords.read_position(text)?].into()),
-        };
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let (board, lab) = (self.board.read_any(out.coords)?, machine.lab(Device::Cpu)?);
+        let inner =
+            self.inner.as_deref().map(lab.position_reader(&board, out.coords)?).transpose()?;
         let by = match self.by {
             Unit::Orbit => SplitBy::Orbit,
             Unit::Size => SplitBy::Size,
@@ -80,19 +74,15 @@ impl Split {
         };
         let (mut files, mut counts) = (None, [0_u64; 2]);
         let request = SplitRequest { by, inner, share: self.test_share, seed: self.seed };
-        let Leaks { twin, child } = machine.lab(solver, Device::Cpu)?.split(
-            &board,
-            &request,
-            &mut |position, is_test| {
-                counts[usize::from(is_test)] += 1;
-                if let Ok(open) = files.get_or_insert_with(open)
-                    && let Some(file) = open.get_mut(usize::from(is_test))
-                    && let Err(cause) = writeln!(file, r#"{{"position":{position}}}"#)
-                {
-                    files = Some(Err(cause));
-                }
-            },
-        )?;
+        let Leaks { twin, child } = lab.split(&board, &request, &mut |position, is_test| {
+            counts[usize::from(is_test)] += 1;
+            if let Ok(open) = files.get_or_insert_with(open)
+                && let Some(file) = open.get_mut(usize::from(is_test))
+                && let Err(cause) = writeln!(file, r#"{{"position":{position}}}"#)
+            {
+                files = Some(Err(cause));
+            }
+        })?;
         let flushed =
             files.into_iter().try_for_each(|files| files?.iter_mut().try_for_each(Write::flush));
         flushed.with_context(|| {

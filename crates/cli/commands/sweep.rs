@@ -6,17 +6,19 @@ use std::{
 };
 
 use anyhow::Result;
-use chomp_runs::{Group, Job, Launcher, RunResult, Status, SummaryTable, SweepConfig};
+use chomp_learner::Device;
+use chomp_runs::{
+    ConfigSource, Group, Job, Launcher, RunResult, Status, SummaryTable, SweepConfig,
+};
 use serde::Serialize;
 
-use super::Context;
+use super::Session;
 use crate::{
     exit::Failure,
     interrupt::{self, Hold},
     machine::Machine,
     render::output::Output,
     render::progress::note,
-    starters::Source,
 };
 
 /// Train every run of a config with lists of values, and sum them up. Run it again to go on
@@ -62,8 +64,8 @@ struct PlanJson<'a> {
 }
 
 impl RunSweep {
-    pub fn run(self, Context { out, machine }: &mut Context) -> Result<()> {
-        let source = Source::named(&self.config, out.coords, &machine.solver())?;
+    pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let source = ConfigSource::named(&self.config, out.coords, &machine.lab(Device::Cpu)?)?;
         let config = source.read(|file| SweepConfig::read(file, &self.set))?;
         let path = self.out.unwrap_or_else(|| {
             let mut path = source.folder().into_os_string();

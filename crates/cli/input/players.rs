@@ -3,10 +3,10 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail, ensure};
-use chomp_judge::{Illegal, TreeSearch};
+use chomp_judge::{Illegal, MOST_SIMULATIONS};
 use chomp_learner::Device;
 use chomp_rules::Coords;
-use chomp_runs::{AnyBoard, Entrant, Lab, Plan, PlayerOptions, PositionList, Request};
+use chomp_runs::{AnyBoard, Lab, NamedPlayer, PlayerOptions};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::render::progress::note;
@@ -17,7 +17,7 @@ pub const PLAYER_HELP: &str = "A run folder, a checkpoint, `pretrained`, `exact`
 #[derive(clap::Args)]
 pub struct Playing {
     /// Let networks search this many simulations a move; with 0, they play alone
-    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(TreeSearch::MOST_SIMULATIONS)))]
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_SIMULATIONS)))]
     simulations: u32,
     /// Where networks run: cpu, wgpu, torch-cpu or cuda:N
     #[arg(long, default_value_t)]
@@ -39,36 +39,35 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Playing {
-    pub fn entrants<'a>(&self, lab: &'a Lab, names: &[PathBuf]) -> Result<Vec<Entrant<'a>>> {
+    pub fn players(&self, lab: &Lab, names: &[PathBuf]) -> Result<Vec<NamedPlayer>> {
         self.judged(lab, names, &Illegality::default())
     }
 
-    pub fn judged<'a>(
+    pub fn judged(
         &self,
-        lab: &'a Lab,
+        lab: &Lab,
         names: &[PathBuf],
         illegality: &Illegality,
-    ) -> Result<Vec<Entrant<'a>>> {
-        let mut options = PlayerOptions::default();
-        (options.seed, options.simulations) = (self.seed, self.simulations);
-        (options.timeout, options.illegal) = (self.timeout, illegality.illegal);
-        let entrants = names.iter().map(|name| lab.entrant(name, &options));
-        let entrants = entrants.collect::<Result<Vec<_>, _>>()?;
+    ) -> Result<Vec<NamedPlayer>> {
+        let Self { seed, simulations, timeout, .. } = *self;
+        let options = PlayerOptions { seed, simulations, timeout, illegal: illegality.illegal };
+        let players = names.iter().map(|name| lab.player(name, &options));
+        let players = players.collect::<Result<Vec<_>, _>>()?;
         ensure!(
-            self.simulations == 0 || entrants.iter().any(|entrant| entrant.provenance().is_some()),
+            self.simulations == 0 || players.iter().any(|player| player.provenance().is_some()),
             "--simulations is for networks, and no player here is one; try random@{}",
             self.simulations
         );
         if let Some(path) = &self.answers {
-            let outsiders = entrants.iter().filter_map(Entrant::outsider);
+            let externals = players.iter().filter_map(NamedPlayer::external);
             let [engine] =
-                outsiders.filter(|outsider| outsider.is_engine()).collect::<Vec<_>>()[..]
+                externals.filter(|external| external.is_engine()).collect::<Vec<_>>()[..]
             else {
                 bail!("--answers is for a command that names one exec: player");
             };
-            engine.save_to(path, lab.budget())?;
+            engine.save_to(path, lab.context().memory())?;
         }
-        Ok(entrants)
+        Ok(players)
     }
 
     pub fn saves_answers(&self) -> bool {
@@ -92,44 +91,15 @@ pub struct Illegality {
 pub struct Questioning {
     /// Score this many random positions, not all [default: 10000 if the board is too large to walk]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    samples: Option<u32>,
+    pub samples: Option<u32>,
     /// The most questions for an engine, which is scored on what they cover. Saved answers cost none
     #[arg(long, value_name = "N")]
-    budget: Option<u64>,
+    pub budget: Option<u64>,
 }
 
-impl Questioning {
-    /// Whether anything could make for less than the whole board.
-    pub fn may_cut_down(&self, entrants: &[Entrant<'_>]) -> bool {
-        self.samples.is_some() || entrants.iter().any(|entrant| entrant.outsider().is_some())
-    }
-
-    /// Also says how many questions there will be.
-    pub fn plan(
-        &self,
-        lab: &Lab,
-        entrants: &[Entrant<'_>],
-        board: &AnyBoard,
-        list: Option<PositionList>,
-        seed: u64,
-    ) -> Result<Plan> {
-        let plan = lab.plan(
-            entrants,
-            board,
-            &Request { samples: self.samples, list, budget: self.budget, seed },
-        )?;
-        announce(&plan.questions);
-        Ok(plan)
-    }
-}
-
-pub fn announce(questions: &[(String, u64)]) {
-    for (engine, count) in questions {
-        note(format_args!(
-            "Asking {engine} at most {count} {}",
-            if *count == 1 { "question" } else { "questions" }
-        ));
-    }
+pub fn announce(engine: &str, count: u64) {
+    let plural = if count == 1 { "" } else { "s" };
+    note(format_args!("Asking {engine} at most {count} question{plural}"));
 }
 
 #[derive(clap::Args)]
@@ -143,18 +113,18 @@ impl OutsideBox {
     /// Where the runs have one box between them, the other players are scored outside it too.
     pub fn apply(
         &self,
-        entrants: &mut [Entrant<'_>],
+        players: &mut [NamedPlayer],
         board: &AnyBoard,
         coords: Coords,
     ) -> Result<()> {
-        let mut boxes: Vec<_> = entrants.iter().filter_map(|entrant| entrant.outside).collect();
+        let mut boxes: Vec<_> = players.iter().filter_map(|player| player.outside).collect();
         boxes.dedup();
         if let Some(text) = &self.outside {
             board.bar("--outside")?;
             boxes = vec![coords.read_board(text)?];
         }
         if let [inner] = boxes[..] {
-            entrants.iter_mut().for_each(|entrant| entrant.outside = Some(inner));
+            players.iter_mut().for_each(|player| player.outside = Some(inner));
         }
         Ok(())
     }

@@ -40,13 +40,13 @@ impl Output {
         }
     }
 
-    /// For a command that has no bar of Chomp.
+    /// Refuses `--coords puzzle`, for a command that has no bar of Chomp.
     pub fn refuse_puzzle_coords(&self) -> anyhow::Result<()> {
         anyhow::ensure!(self.coords == Coords::Standard, "--coords puzzle is for bars of Chomp");
         Ok(())
     }
 
-    /// For a command that makes a web page.
+    /// Refuses `--coords`, for a command that makes a web page.
     pub fn refuse_coords_on_a_page(&self) -> anyhow::Result<()> {
         anyhow::ensure!(
             self.coords == Coords::Standard,

@@ -5,25 +5,25 @@ use std::{
     io::{self, Write},
 };
 
-use chomp_judge::{Findings, Outside, ScoreJson, Scorecard, Tally, WrittenDefeat, WrittenMistake};
+use chomp_judge::{Defeat, Findings, Mistake, Outside, ScoreJson, Scorecard, Tally};
 use chomp_learner::Method;
 use chomp_rules::Coords;
-use chomp_runs::{AnyBoard, Entrant};
+use chomp_runs::{AnyBoard, NamedPlayer};
 
 use super::output::Output;
 
 /// Accuracy by cells is shown in about this many bands.
 const BANDS: u64 = 10;
 
-pub fn marked_name(entrant: &Entrant<'_>) -> String {
-    entrant.name.clone() + &marks(entrant)
+pub fn marked_name(player: &NamedPlayer) -> String {
+    player.name.clone() + &marks(player)
 }
 
 /// Whatever help a player has had, in brackets.
-pub fn marks(entrant: &Entrant<'_>) -> String {
-    let supervised = entrant.is_supervised().then(|| "supervised".to_owned());
-    let search = (entrant.simulations > 0)
-        .then(|| format!("with tree search of {} simulations", entrant.simulations));
+pub fn marks(player: &NamedPlayer) -> String {
+    let supervised = player.is_supervised().then(|| "supervised".to_owned());
+    let search = (player.simulations > 0)
+        .then(|| format!("with tree search of {} simulations", player.simulations));
     let marks: Vec<_> = supervised.into_iter().chain(search).collect();
     if marks.is_empty() { String::new() } else { format!(" ({})", marks.join(", ")) }
 }
@@ -42,17 +42,17 @@ fn count(tally: Tally) -> String {
 
 /// One player's scores on one board.
 pub struct Scored<'a> {
-    pub entrant: &'a Entrant<'a>,
+    pub player: &'a NamedPlayer,
     pub board: &'a AnyBoard,
     pub card: &'a Scorecard,
 }
 
 impl Scored<'_> {
     pub fn to_json(&self, coords: Coords) -> ScoreJson {
-        ScoreJson::new(self.entrant.identity(), self.board.written(coords), self.card, coords)
+        ScoreJson::new(self.player.identity(), self.board.written(coords), self.card, coords)
     }
 
-    /// With its interval, if it is of a sample.
+    /// A share, with its interval if it is of a sample.
     fn estimate(&self, tally: Tally) -> String {
         let [low, high] = tally.interval();
         match self.card.samples {
@@ -78,17 +78,16 @@ impl Scored<'_> {
             measures.push(("accuracy outside its box", self.estimate(accuracy)));
             measures.push(("hard accuracy outside", self.estimate(hard)));
         }
-        measures
-            .extend(findings.as_ref().map(|found| ("certified positions", share(found.certified))));
+        measures.extend(findings.map(|found| ("certified positions", share(found.certified))));
         measures.extend(listing.is_none().then(|| ("correct openings", count(*openings))));
         let name = match self.board {
             AnyBoard::Chomp(_) => "certified rectangles",
             _ => "certified starts",
         };
-        measures.extend(
-            findings
-                .map(|found| (name, format!("{} of {}", found.certified_starts, openings.total))),
-        );
+        measures
+            .extend(findings.map(|_| {
+                (name, format!("{} of {}", self.card.certified_starts(), openings.total))
+            }));
         measures.extend(
             (*illegal_answers > 0).then(|| ("illegal answers", illegal_answers.to_string())),
         );
@@ -111,12 +110,12 @@ impl Scored<'_> {
 
     /// The heading and the main measures, followed by `more`.
     pub fn write(&self, out: &mut Output, more: Vec<(&'static str, String)>) -> io::Result<()> {
-        let alone = match self.entrant.provenance().map(|provenance| provenance.method) {
+        let alone = match self.player.provenance().map(|provenance| provenance.method) {
             Some(Method::MemoryOnly) => ", a memory with no network,",
-            Some(_) if self.entrant.simulations == 0 => ", the network alone,",
+            Some(_) if self.player.simulations == 0 => ", the network alone,",
             _ => "",
         };
-        let (name, scope) = (marked_name(self.entrant), self.scope(out.coords));
+        let (name, scope) = (marked_name(self.player), self.scope(out.coords));
         writeln!(out, "{name}{alone} against the exact solver on {scope}\n")?;
         write_measures(out, self.measures().into_iter().chain(more))
     }
@@ -170,10 +169,10 @@ impl Scored<'_> {
         if !mistakes.is_empty() {
             writeln!(out, "\nThe smallest positions that it gets wrong (* wins):")?;
         }
-        for WrittenMistake { place, played, winning, picture, .. } in mistakes {
+        for Mistake { place, played, winning, picture, .. } in mistakes {
             write!(out, "\nIn {place} it bites {played}, but {winning} wins.\n{picture}")?;
         }
-        if let Some(WrittenDefeat { start, moves, .. }) = defeat {
+        if let Some(Defeat { start, moves, .. }) = defeat {
             let line = moves.join(" ");
             writeln!(
                 out,

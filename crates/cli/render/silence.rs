@@ -13,25 +13,25 @@ const LATER_SILENCE: Duration = Duration::from_secs(5);
 struct Silence {
     began: Instant,
     last_broken: Option<Instant>,
-    excuses: usize,
+    pauses: usize,
 }
 
 fn silence() -> MutexGuard<'static, Silence> {
     static SILENCE: LazyLock<Mutex<Silence>> = LazyLock::new(|| {
-        Mutex::new(Silence { began: Instant::now(), last_broken: None, excuses: 0 })
+        Mutex::new(Silence { began: Instant::now(), last_broken: None, pauses: 0 })
     });
     SILENCE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The time worked, if the silence is too long.
 pub fn overdue() -> Option<Duration> {
-    let Silence { began, last_broken, excuses } = *silence();
+    let Silence { began, last_broken, pauses } = *silence();
     let worked = began.elapsed();
     let is_long = match last_broken {
         None => worked >= FIRST_SILENCE,
         Some(last) => last.elapsed() >= LATER_SILENCE.max(worked / 5),
     };
-    (is_long && excuses == 0).then_some(worked)
+    (is_long && pauses == 0).then_some(worked)
 }
 
 /// Something has been shown.
@@ -41,19 +41,19 @@ pub fn reset() {
 
 /// While one lives, someone else is being waited for, and silence is right.
 #[derive(Debug)]
-pub struct Excuse(());
+pub struct HeartbeatPause(());
 
-impl Excuse {
+impl HeartbeatPause {
     pub fn new() -> Self {
-        silence().excuses += 1;
+        silence().pauses += 1;
         Self(())
     }
 }
 
-impl Drop for Excuse {
+impl Drop for HeartbeatPause {
     fn drop(&mut self) {
         reset();
-        silence().excuses -= 1;
+        silence().pauses -= 1;
     }
 }
 
@@ -62,14 +62,14 @@ pub struct Awaited<S>(pub S);
 
 impl<S: Read> Read for Awaited<S> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        let _excuse = Excuse::new();
+        let _pause = HeartbeatPause::new();
         self.0.read(bytes)
     }
 }
 
 impl<S: Write> Write for Awaited<S> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let _excuse = Excuse::new();
+        let _pause = HeartbeatPause::new();
         self.0.write(bytes)
     }
 

@@ -1,23 +1,20 @@
 //! The players that need no training, by name. A new one is a variant here.
 
-use std::num::NonZeroUsize;
+use chomp_rules::Player;
+use chomp_solver::{Solvable, Solver};
 
-use chomp_rules::{Chomp, Game, Oracle, Player};
-use chomp_solver::Solver;
+use crate::{ExactPlayer, RandomPlayer, players::TreeSearch};
 
-use crate::{ClassicPlayer, ExactPlayer, OraclePlayer, RandomMover, RandomPlayer, TreeSearch};
+/// The most simulations a move that a player may be named with.
+pub const MOST_SIMULATIONS: u32 = 50_000;
 
-const MOST: u32 = TreeSearch::MOST_SIMULATIONS;
-
-/// `exact`, or `random` or `classic` with its seed or its search.
-#[derive(Clone, Copy, Debug)]
+/// A player that needs no training.
+#[derive(Clone, Debug)]
 pub enum BuiltIn {
     /// `exact`.
-    Exact,
-    /// `random`.
-    Random(u64),
-    /// `classic`.
-    Classic(u64),
+    Exact(ExactPlayer),
+    /// `random` or `classic`.
+    Random(RandomPlayer),
     /// `random@N` or `classic@N`.
     Search(TreeSearch),
 }
@@ -29,7 +26,7 @@ pub enum SearchError {
     #[error("`exact` needs no search")]
     Needless,
     /// It is no number, or too large.
-    #[error("after @ come from 0 to {MOST} simulations")]
+    #[error("after @ come from 0 to {MOST_SIMULATIONS} simulations")]
     Count,
 }
 
@@ -39,49 +36,39 @@ pub fn split_search(name: &str) -> Result<(&str, Option<u32>), SearchError> {
     let Some((player, count)) = parts else { return Ok((name, None)) };
     match count.parse() {
         Ok(1..) if player == "exact" => Err(SearchError::Needless),
-        Ok(simulations @ 0..=MOST) => Ok((player, Some(simulations))),
+        Ok(simulations @ 0..=MOST_SIMULATIONS) => Ok((player, Some(simulations))),
         _ => Err(SearchError::Count),
     }
 }
 
 impl BuiltIn {
     /// The player of a name, if there is one, with so many simulations a move.
-    pub fn named(name: &str, simulations: u32, seed: u64, threads: NonZeroUsize) -> Option<Self> {
-        let search = TreeSearch::new(simulations, seed, threads);
-        Some(match (name, simulations) {
-            ("exact", _) => Self::Exact,
-            ("random", 0) => Self::Random(seed),
-            ("classic", 0) => Self::Classic(seed),
-            ("random", _) => Self::Search(search),
-            ("classic", _) => Self::Search(search.knowing_the_classics()),
+    pub fn named(name: &str, simulations: u32, seed: u64, solver: &Solver) -> Option<Self> {
+        let rollout = match name {
+            "exact" => return Some(Self::Exact(ExactPlayer::new(solver))),
+            "random" => RandomPlayer::new(seed),
+            "classic" => RandomPlayer::classic(seed),
             _ => return None,
+        };
+        Some(match simulations {
+            0 => Self::Random(rollout),
+            _ => {
+                Self::Search(TreeSearch { rollout, simulations, context: solver.context().clone() })
+            }
         })
     }
 
-    /// The player for bars of any size.
-    pub fn on_bars(self, solver: &Solver) -> Box<dyn Player<Chomp> + '_> {
-        match self {
-            Self::Exact => Box::new(ExactPlayer::new(solver)),
-            Self::Random(seed) => Box::new(RandomPlayer::new(seed)),
-            Self::Classic(seed) => Box::new(ClassicPlayer::new(seed)),
-            Self::Search(search) => Box::new(search),
-        }
+    /// Whether it knows the textbook strategies, which are of Chomp alone.
+    pub fn is_classic(&self) -> bool {
+        matches!(self, Self::Random(rollout) | Self::Search(TreeSearch { rollout, .. }) if rollout.is_classic)
     }
 
-    /// The player for another game, unless it knows only Chomp. Only `exact` asks for the `truth`.
-    pub fn on<G: Game<Move: Ord + Send> + 'static, O: Oracle + 'static, E>(
-        self,
-        game: G,
-        truth: impl FnOnce(&G) -> Result<O, E>,
-    ) -> Result<Option<Box<dyn Player<G>>>, E> {
-        Ok(Some(match self {
-            Self::Exact => {
-                let truth = truth(&game)?;
-                Box::new(OraclePlayer::new(game, truth))
-            }
-            Self::Random(seed) => Box::new(RandomMover::new(game, seed)),
-            Self::Search(search) if !search.is_classic => Box::new(search.on(game)),
-            Self::Search(_) | Self::Classic(_) => return Ok(None),
-        }))
+    /// The player, under any rules.
+    pub fn player<R: Solvable>(&self) -> &dyn Player<R> {
+        match self {
+            Self::Exact(player) => player,
+            Self::Random(player) => player,
+            Self::Search(player) => player,
+        }
     }
 }

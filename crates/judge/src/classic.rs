@@ -1,29 +1,6 @@
 //! The two strategies that are in every textbook.
 
-use chomp_rules::{Bite, Chomp, Player, PlayerError, Position};
-
-use crate::RandomPlayer;
-
-/// Bites to equal arms, or to `k+1,k` either way round, where one bite does that. Elsewhere it is
-/// the [`RandomPlayer`] of its seed.
-#[derive(Clone, Copy, Debug)]
-pub struct ClassicPlayer(RandomPlayer);
-
-impl ClassicPlayer {
-    /// The classic player of a seed.
-    pub fn new(seed: u64) -> Self {
-        Self(RandomPlayer::new(seed))
-    }
-}
-
-impl Player<Chomp> for ClassicPlayer {
-    fn choose(&self, positions: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
-        Ok(positions
-            .iter()
-            .map(|position| classic_bite(position).or_else(|| self.0.bite(position)))
-            .collect())
-    }
-}
+use chomp_rules::{Bite, Position};
 
 /// A bite that leaves equal arms, or `k+1,k` either way round, if there is one. It always wins.
 pub fn classic_bite(position: &Position) -> Option<Bite> {

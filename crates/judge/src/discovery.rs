@@ -12,16 +12,15 @@ use chomp_rules::{Board, Chomp, Game, Oracle, Outcome, Position, Strategy};
 use chomp_solver::{Solver, SolverError};
 use serde::Serialize;
 
-pub use self::replies::{Reply, Tactics};
+pub use self::replies::{ProofReply, Tactics};
 use self::{family::Conjecture, habits::Habits, verification::Finding};
-use crate::{Tally, certificate::forfeiting};
+use crate::Tally;
 
 const EXAMPLES_ON_THE_BOARD: usize = 3;
 
 /// What the solver made of a family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum FamilyStatus {
     /// Every member that was tested is lost. [`Rule::proved`] says whether all are.
     Confirmed,
@@ -31,7 +30,6 @@ pub enum FamilyStatus {
 
 /// An infinite family of positions that a player steers into.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Rule {
     /// Its row lengths, such as `k+1, 1^k`, for all whole numbers from 0.
     pub formula: String,
@@ -55,7 +53,6 @@ pub struct Rule {
 
 /// The rules that a player follows on a board.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Discovery {
     /// The board.
     pub board: Board,
@@ -68,13 +65,12 @@ pub struct Discovery {
 }
 
 impl Discovery {
-    /// Mines a strategy for families, and has `solver` test them. An illegal move counts as none.
+    /// Mines a strategy for families, and has `solver` test them.
     pub fn new(game: &Chomp, strategy: &Strategy, solver: &Solver) -> Result<Self, SolverError> {
-        let strategy = forfeiting(game, strategy);
-        let habits = Habits::new(game, &strategy);
+        let habits = Habits::new(game, strategy);
         let (mut kept, mut untested) = (Vec::<(Conjecture, Finding)>::new(), 0);
         let families = mining::families(&habits);
-        let mut task = solver.task("testing families", families.len());
+        let mut task = solver.context().task("testing families", families.len() as u64);
         for family in families {
             task.step();
             let covers = |(wider, finding): &(Conjecture, Finding)| {
@@ -124,7 +120,7 @@ impl Discovery {
             });
         }
         let truth = solver.outcomes(game)?;
-        let lost = game.states().filter(|&state| truth.outcome(state) == Outcome::Loss);
+        let lost = game.positions().filter(|&state| truth.outcome(state) == Outcome::Loss);
         let explained = lost.map(|state| is_explained[state.index()]).sum();
         Ok(Self { board: game.board(), rules, untested, explained })
     }

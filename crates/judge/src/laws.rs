@@ -127,8 +127,8 @@ fn check_planes(
     board: Board,
     solver: &Solver,
 ) -> Result<Vec<PlaneLaw>, SolverError> {
-    let mut selection = Selection::default();
-    (selection.only_lost, selection.sample) = (true, Some(LOST_POSITIONS_DRAWN));
+    let selection =
+        Selection { only_lost: true, sample: Some(LOST_POSITIONS_DRAWN), ..Selection::default() };
     let (mut distances, mut drawn) = (vec![Vec::new(); planes.len()], 0.0);
     solver.list(board, selection, |lost| {
         let first_row = f64::from(lost.position.row_length(1));

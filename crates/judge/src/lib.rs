@@ -13,51 +13,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bounded_players;
 mod built_in;
 mod certificate;
+mod certifier;
 mod classic;
-#[allow(deprecated)]
-mod compat;
 mod discovery;
-mod examination;
-mod interview;
+mod evaluation;
+mod external;
+mod judge;
 mod laws;
-mod marks;
+mod list;
 mod matches;
-mod outside;
 mod players;
-mod sample;
 mod score;
 mod split;
-mod threads;
-mod tree_search;
 
-pub use bounded_players::{OraclePlayer, RandomMover};
-pub use certificate::{Certificate, Defeat};
-pub use classic::{ClassicPlayer, classic_bite};
-#[allow(deprecated)]
-pub use compat::Trial;
-pub use discovery::{Discovery, FamilyStatus, Reply, Rule, Tactics};
-pub use examination::{Examination, Judge, JudgeError, scoring_bytes};
-pub use interview::{Interview, InterviewReport, Standing, StartReport};
+pub use built_in::{BuiltIn, MOST_SIMULATIONS, SearchError, split_search};
+pub use certifier::{Certification, Certifier, StartReport, StartStatus};
+pub use classic::classic_bite;
+pub use discovery::{Discovery, FamilyStatus, ProofReply, Rule, Tactics};
+pub use evaluation::{Grade, JudgeError, Sinks};
+pub use external::{
+    ExternalError, ExternalPlayer, Function, Illegal, Question, RawReply, UnsavedAnswer,
+};
+pub use judge::{Evaluation, Judge, game_lengths};
+pub use laws::{Beliefs, Crossing, Laws, LongPlayer, OpeningLaw, Plane, PlaneLaw, Slice};
+pub use list::{PaperMeasures, SolvedList, random_positions};
 pub use matches::Match;
-pub use outside::{Illegal, OutsideError, OutsidePlayer};
 pub use players::{ExactPlayer, RandomPlayer};
-pub use sample::{PaperMeasures, Sample, SampleError, Sampler};
 pub use score::{
-    Findings, HardTop, Identity, Listing, Mistake, Outside, Profile, Recognition, Score, ScoreJson,
-    Scorecard, StartScore, Tally, WrittenDefeat, WrittenMistake,
+    Defeat, Findings, HardTop, Identity, Listing, Mistake, Outside, Profile, Recognition,
+    ScoreJson, Scorecard, StartScore, Tally,
 };
-pub use tree_search::{NumberedSearch, TreeSearch};
-// For the lab's other crates, and under no promise.
-#[doc(hidden)]
-pub use {
-    built_in::{BuiltIn, SearchError, split_search},
-    interview::Means,
-    laws::{Beliefs, Crossing, Laws, LongPlayer, OpeningLaw, Plane, PlaneLaw, Slice},
-    marks::{Marked, game_lengths},
-    outside::{Function, Said, UnsavedAnswer},
-    sample::Reckoning,
-    split::{Leaks, SplitBy},
-};
+pub use split::{Leaks, SplitBy};

@@ -1,145 +1,149 @@
-//! The two players of Chomp that need no training, on positions of any size.
+//! The players that need no training. Each one's move depends only on its seed and the position, so
+//! that it can be scored and certified like any other.
 
-use chomp_rules::{
-    Bite, Board, Chomp, Coords, Game, Oracle, Outcome, Player, PlayerError, Position, Strategy,
-};
-use chomp_solver::{Solution, Solver};
+mod uct;
+
+use chomp_context::Context;
+use chomp_rules::{Bite, Game, Oracle, Outcome, Player, PlayerError, Rules, Strategy, Written};
+use chomp_solver::{Solvable, Solver};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-/// Takes the first winning bite in sorted order. When lost, it drags the game out by eating the
-/// last cell.
-#[derive(Clone, Copy, Debug)]
-pub struct ExactPlayer<'a> {
-    solver: &'a Solver,
-}
+use crate::classic_bite;
 
-#[derive(Debug, thiserror::Error)]
-#[error("{} is won, but too large for a winning bite to be found within the limits", Coords::Standard.write_position(.0))]
-struct NoBiteKnown(Position);
+type Moves<R> = Result<Vec<Option<<R as Rules>::Move>>, PlayerError>;
 
-impl<'a> ExactPlayer<'a> {
+/// Takes the first winning move in sorted order. When lost, it drags the game out by taking the last.
+#[derive(Clone, Debug)]
+pub struct ExactPlayer(Solver);
+
+impl ExactPlayer {
     /// The player that asks `solver`.
-    pub fn new(solver: &'a Solver) -> Self {
-        Self { solver }
+    pub fn new(solver: &Solver) -> Self {
+        Self(solver.clone())
     }
 }
 
-pub(crate) fn unable(cause: impl std::error::Error + Send + Sync + 'static) -> PlayerError {
-    PlayerError::Unable(cause.into())
+fn best_move<R: Rules>(rules: &R, position: &R::Position, winning: &[R::Move]) -> Option<R::Move> {
+    let last = || Some(rules.nth_move(position, rules.move_count(position).checked_sub(1)?));
+    winning.iter().min().copied().or_else(last)
 }
 
-impl Player<Chomp> for ExactPlayer<'_> {
-    fn choose(&self, positions: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
-        let bite = |(position, solution): (&Position, Solution)| match solution.outcome {
-            Outcome::Win => {
-                solution.known_bite.map(Some).ok_or_else(|| unable(NoBiteKnown(position.clone())))
-            }
-            Outcome::Loss if position.cells() == 1 => Ok(None),
-            Outcome::Loss => Ok(Some(last_cell(position))),
-        };
-        positions.iter().zip(self.solver.solve_all(positions).map_err(unable)?).map(bite).collect()
+impl<R: Solvable> Player<R> for ExactPlayer {
+    fn choose(&self, rules: &R, positions: &[R::Position]) -> Moves<R> {
+        let winning = rules.solve_all(positions, false, &self.0).map_err(PlayerError::unable)?;
+        Ok(positions
+            .iter()
+            .zip(winning)
+            .map(|(at, winning)| best_move(rules, at, &winning))
+            .collect())
     }
 
-    fn expect(&self, positions: &[Position]) -> Result<Option<Vec<Outcome>>, PlayerError> {
-        let solutions = self.solver.solve_all(positions).map_err(unable)?;
-        Ok(Some(solutions.into_iter().map(|solution| solution.outcome).collect()))
+    fn expect(
+        &self,
+        rules: &R,
+        positions: &[R::Position],
+    ) -> Result<Option<Vec<Outcome>>, PlayerError> {
+        let winning = rules.solve_all(positions, false, &self.0).map_err(PlayerError::unable)?;
+        Ok(Some(winning.iter().map(|moves| Outcome::given(moves)).collect()))
     }
 
-    fn strategy(&self, game: &Chomp) -> Result<Strategy, PlayerError> {
-        let truth = self.solver.outcomes(game).map_err(unable)?;
-        let mut replies = vec![None; game.state_count() as usize];
-        // Lost positions are few, so going back from each beats trying every bite of every position.
-        for lost in game.states().filter(|&state| truth.outcome(state) == Outcome::Loss) {
-            let position = game.position(lost);
-            replies[lost.index()] = game.after(lost, last_cell(&position));
-            each_parent(game.board(), &position, &mut |bite, parent| {
-                let parent = game.state(&parent).expect("it fits the board");
-                let known =
-                    replies[parent.index()].and_then(|reply| game.move_between(parent, reply));
-                if known.is_none_or(|known| bite < known) {
-                    replies[parent.index()] = Some(lost);
-                }
-            });
-        }
-        Ok(Strategy::from(replies)
-            .expecting(Some(game.states().map(|state| truth.outcome(state)).collect())))
+    fn strategy_in(&self, game: &R, context: &Context) -> Result<Strategy, PlayerError>
+    where
+        R: Game,
+    {
+        let truth =
+            game.oracle(&self.0.with_context(context.clone())).map_err(PlayerError::unable)?;
+        Strategy::ask(&Tabled(&*truth), game, context)
     }
 }
 
-fn last_cell(position: &Position) -> Bite {
-    let row = position.bounds().rows();
-    Bite::new(row, position.row_length(row))
-}
+/// The exact player, once every position has been solved.
+struct Tabled<'a>(&'a dyn Oracle);
 
-/// Calls `visit` with each position of a board that one bite takes to `child`, and that bite.
-fn each_parent(board: Board, child: &Position, visit: &mut impl FnMut(Bite, Position)) {
-    /// Lengthens a row that the bite cut, in every way, and then perhaps the next.
-    fn grow(rows: &mut [u32], row: usize, widest: u32, visit: &mut impl FnMut(&[u32])) {
-        let cut = rows[row];
-        for length in cut + 1..=widest {
-            rows[row] = length;
-            visit(rows);
-            if rows.get(row + 1) == Some(&cut) {
-                grow(rows, row + 1, length, visit);
-            }
-        }
-        rows[row] = cut;
+impl<G: Game> Player<G> for Tabled<'_> {
+    fn choose(&self, game: &G, positions: &[G::Position]) -> Moves<G> {
+        Ok(positions
+            .iter()
+            .map(|&at| best_move(game, &at, &game.winning_moves(at, self.0)))
+            .collect())
     }
-    let mut rows: Vec<_> = (1..=board.rows()).map(|row| child.row_length(row)).collect();
-    for row in 0..rows.len() {
-        let widest = row.checked_sub(1).map_or(board.cols(), |above| rows[above]);
-        let bite = Bite::new(row as u32 + 1, rows[row] + 1);
-        grow(&mut rows, row, widest, &mut |rows| {
-            visit(
-                bite,
-                Position::from_rows(rows.iter().copied()).expect("no row outgrows the one above"),
-            );
-        });
+
+    fn expect(
+        &self,
+        game: &G,
+        positions: &[G::Position],
+    ) -> Result<Option<Vec<Outcome>>, PlayerError> {
+        Ok(Some(positions.iter().map(|&at| self.0.outcome(game.rank(at))).collect()))
     }
 }
 
-/// Bites anywhere but the poison, with equal chances. Its bite depends only on its seed and the
-/// position, so that it can be scored and certified like any other player.
+/// Makes any move with equal chances, unless it knows a textbook strategy there.
 #[derive(Clone, Copy, Debug)]
 pub struct RandomPlayer {
     seed: u64,
+    pub(crate) is_classic: bool,
 }
 
 impl RandomPlayer {
     /// The random player of a seed.
     pub fn new(seed: u64) -> Self {
-        Self { seed }
+        Self { seed, is_classic: false }
     }
 
-    pub(crate) fn bite(self, position: &Position) -> Option<Bite> {
-        let mut rng = stream_of(position, self.seed);
-        (position.cells() > 1).then(|| nth_cell(position, rng.random_range(1..position.cells())))
+    /// The random player that takes a [`classic_bite`] wherever there is one.
+    pub fn classic(seed: u64) -> Self {
+        Self { seed, is_classic: true }
+    }
+
+    /// Its classic bite or else the move at the index that `pick` gives, among the sorted moves.
+    fn choose_by<R: Rules>(
+        self,
+        rules: &R,
+        position: &R::Position,
+        pick: impl FnOnce(&R::Written, &mut Xoshiro256PlusPlus) -> Option<u64>,
+    ) -> Option<R::Move> {
+        let written = rules.write(position);
+        let classic = written.as_bar().filter(|_| self.is_classic).and_then(|bar| {
+            let Bite { row, col } = classic_bite(bar)?;
+            Some(bar.rows().take(row as usize - 1).map(u64::from).sum::<u64>() + u64::from(col) - 2)
+        });
+        let rng = || Xoshiro256PlusPlus::seed_from_u64(written.mixed_with(self.seed));
+        Some(rules.nth_move(position, classic.or_else(|| pick(&written, &mut rng()))?))
     }
 }
 
-/// Random numbers that depend only on a position and a seed.
-pub(crate) fn stream_of(position: &Position, seed: u64) -> Xoshiro256PlusPlus {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    for corner in position.corners() {
-        let sides = u64::from(corner.rows()) << 32 | u64::from(corner.cols());
-        rng = Xoshiro256PlusPlus::seed_from_u64(rng.random::<u64>() ^ sides);
+impl<R: Rules> Player<R> for RandomPlayer {
+    fn choose(&self, rules: &R, positions: &[R::Position]) -> Moves<R> {
+        let step = |position| {
+            let count = rules.move_count(position);
+            self.choose_by(rules, position, |_, rng| {
+                (count > 0).then(|| rng.random_range(0..count))
+            })
+        };
+        Ok(positions.iter().map(step).collect())
     }
-    rng
 }
 
-/// A position's cells count row by row, from the poison as 0.
-pub(crate) fn nth_cell(position: &Position, mut cell: u64) -> Bite {
-    for (row, length) in (1..).zip(position.rows()) {
-        match cell.checked_sub(length.into()) {
-            Some(further) => cell = further,
-            None => return Bite::new(row, cell as u32 + 1),
-        }
-    }
-    unreachable!("the cell is one of the position's")
+/// Monte Carlo tree search, with no network.
+#[derive(Clone, Debug)]
+pub struct TreeSearch {
+    /// The player of its rollouts. Its classic bites are also taken at the root and in the tree.
+    pub rollout: RandomPlayer,
+    /// The simulations for each move.
+    pub simulations: u32,
+    /// The threads. No move depends on their number.
+    pub context: Context,
 }
 
-impl Player<Chomp> for RandomPlayer {
-    fn choose(&self, positions: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
-        Ok(positions.iter().map(|position| self.bite(position)).collect())
+impl<R: Rules> Player<R> for TreeSearch {
+    fn choose(&self, rules: &R, positions: &[R::Position]) -> Moves<R> {
+        let is_known_win = |bar: &_| self.rollout.is_classic && classic_bite(bar).is_some();
+        Ok(self.context.map(positions.iter(), |position| {
+            // A bar is bitten faster as it is written than by its number.
+            self.rollout.choose_by(rules, position, |written, rng| match written.as_bar() {
+                Some(bar) => uct::search(&bar.bounds(), &is_known_win, bar, self.simulations, rng),
+                None => uct::search(rules, &|_| false, position, self.simulations, rng),
+            })
+        }))
     }
 }

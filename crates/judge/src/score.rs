@@ -1,17 +1,13 @@
 //! What the ways of measuring a player result in.
 
-mod hard_top;
 mod json;
 mod profile;
 mod scorecard;
 mod tally;
-mod whole;
 
 pub use self::{
-    hard_top::HardTop,
     json::{Identity, ScoreJson},
-    profile::{Outside, Profile, Recognition},
-    scorecard::{Findings, Listing, Scorecard, WrittenDefeat, WrittenMistake},
+    profile::{HardTop, Outside, Profile, Recognition},
+    scorecard::{Defeat, Findings, Listing, Mistake, Scorecard, StartScore},
     tally::Tally,
-    whole::{Mistake, Score, StartScore},
 };

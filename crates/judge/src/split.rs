@@ -3,13 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use chomp_rules::{Game, Oracle, State};
+use chomp_rules::{Game, State};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 use crate::{Judge, Tally};
 
 /// The states from which a box's share of the game is estimated.
-const PROBES: u32 = 4096;
+const PROBES: u64 = 4096;
 
 /// What goes to the test together.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,23 +28,22 @@ pub enum SplitBy {
 /// The test positions of which training has seen something.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaks {
-    /// Those with a twin among the training positions.
+    /// The test positions that have a twin among the training positions.
     pub twin: Tally,
-    /// Those with a winning move to one.
+    /// The test positions that have a winning move to a training position.
     pub child: Tally,
 }
 
-impl<G: Game, O: Oracle> Judge<'_, G, O> {
+impl<G: Game<Position = State>> Judge<'_, G> {
     /// Whether each state is held out for the test, which gets about a `share` of them. `None` if
     /// a box is wanted, and no start is one.
-    #[doc(hidden)]
     pub fn split(&self, by: SplitBy, share: f64, seed: u64) -> Option<Vec<bool>> {
         let (game, rng) = (self.game, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
-        let wanted = share * f64::from(game.state_count());
+        let wanted = share * game.state_count() as f64;
         let groups: Vec<_> = match by {
-            SplitBy::Random => game.states().map(|state| state.0).collect(),
-            SplitBy::Orbit => game.states().map(|state| game.canonical(state).0).collect(),
-            SplitBy::Size => game.states().map(|state| game.size(state)).collect(),
+            SplitBy::Random => game.positions().map(|state| state.0).collect(),
+            SplitBy::Orbit => game.positions().map(|state| game.canonical(&state).0).collect(),
+            SplitBy::Size => game.positions().map(|state| game.size(&state)).collect(),
             SplitBy::Box(inner) => {
                 return Some(self.outside(inner.or_else(|| self.box_leaving(share))?));
             }
@@ -68,24 +67,20 @@ impl<G: Game, O: Oracle> Judge<'_, G, O> {
 
     /// A position is inside another if it has no move that the other lacks.
     fn is_inside(&self, inner: State) -> impl Fn(State) -> bool {
-        let (game, mut has) = (self.game, vec![false; self.game.move_count()]);
-        game.each_move(inner, |step, _| has[game.move_index(step)] = true);
-        move |state| {
-            let mut is_inside = true;
-            game.each_move(state, |step, _| is_inside &= has[game.move_index(step)]);
-            is_inside
-        }
+        let (game, mut has) = (self.game, vec![false; self.game.action_count()]);
+        game.moves(&inner).for_each(|step| has[game.action(step)] = true);
+        move |state| game.moves(&state).all(|step| has[game.action(step)])
     }
 
     fn outside(&self, inner: State) -> Vec<bool> {
         let (game, is_inside) = (self.game, self.is_inside(inner));
-        let seen = self.orbits_of(game.states().filter(|&state| is_inside(state)));
-        game.states().map(|state| !seen[game.canonical(state).index()]).collect()
+        let seen = self.orbits_of(game.positions().filter(|&state| is_inside(state)));
+        game.positions().map(|state| !seen[game.canonical(&state).index()]).collect()
     }
 
     fn box_leaving(&self, share: f64) -> Option<State> {
         let (game, mut starts) = (self.game, self.game.starts());
-        starts.sort_by_key(|&start| game.size(start));
+        starts.sort_by_key(|start| game.size(start));
         let probes = (0..game.state_count()).step_by(game.state_count().div_ceil(PROBES) as usize);
         starts.into_iter().rev().find(|&start| {
             let is_inside = self.is_inside(start);
@@ -97,20 +92,19 @@ impl<G: Game, O: Oracle> Judge<'_, G, O> {
     /// Marks the state that stands for each of these.
     fn orbits_of(&self, states: impl Iterator<Item = State>) -> Vec<bool> {
         let mut is_marked = vec![false; self.game.state_count() as usize];
-        states.for_each(|state| is_marked[self.game.canonical(state).index()] = true);
+        states.for_each(|state| is_marked[self.game.canonical(&state).index()] = true);
         is_marked
     }
 
     /// The leaks of a split.
-    #[doc(hidden)]
     pub fn leaks(&self, is_test: &[bool]) -> Leaks {
         let (game, is_trained) = (self.game, |state: State| !is_test[state.index()]);
-        let seen = self.orbits_of(game.states().filter(|&state| is_trained(state)));
-        let tested = || game.states().filter(|&state| !is_trained(state));
-        let gives_away = |&child: &State| is_trained(child) && !self.is_won(child);
+        let seen = self.orbits_of(game.positions().filter(|&state| is_trained(state)));
+        let tested = || game.positions().filter(|&state| !is_trained(state));
+        let gives_away = |child: State| is_trained(child) && !self.is_won(child);
         Leaks {
-            twin: tested().map(|state| seen[game.canonical(state).index()]).sum(),
-            child: tested().map(|state| game.children(state).iter().any(gives_away)).sum(),
+            twin: tested().map(|state| seen[game.canonical(&state).index()]).sum(),
+            child: tested().map(|state| game.children(&state).any(gives_away)).sum(),
         }
     }
 }

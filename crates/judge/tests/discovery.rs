@@ -1,7 +1,9 @@
 //! Discovery, from players whose habits are known.
 
+mod support;
+
 use chomp_judge::{Discovery, ExactPlayer, FamilyStatus, RandomPlayer, Rule};
-use chomp_rules::{Chomp, Game, Outcome, Player, Position, Strategy};
+use chomp_rules::{Chomp, Game, Outcome, Player, Position, Rules, Strategy};
 use chomp_solver::Solver;
 
 fn game() -> Chomp {
@@ -63,7 +65,7 @@ fn examples_are_lost_counterexamples_are_won_and_one_lies_outside() {
     for rule in &discovery.rules {
         assert!(
             rule.examples.len() >= 3
-                && rule.examples.iter().any(|example| game().state(example).is_none())
+                && rule.examples.iter().any(|example| game().read(example).is_none())
         );
         match rule.status {
             FamilyStatus::Confirmed => {
@@ -85,11 +87,12 @@ fn a_random_player_has_next_to_no_habits() {
 }
 
 /// A player who bites to any position of which `likes` holds, and otherwise plays perfectly.
-fn planted(likes: impl Fn(&[u32]) -> bool) -> Strategy {
+fn planted(likes: impl Fn(&[u32]) -> bool + Sync) -> Strategy {
     let (game, exact) = (game(), exact());
-    let is_liked = |&child: &_| likes(&game.position(child).rows().collect::<Vec<_>>());
-    let reply = |state| game.children(state).into_iter().find(is_liked).or(exact[state]);
-    game.states().map(reply).collect::<Vec<_>>().into()
+    let is_liked = |&child: &_| likes(&game.write(&child).rows().collect::<Vec<_>>());
+    support::replying(&game, |state| {
+        game.children(&state).find(is_liked).or(exact.reply(&game, state))
+    })
 }
 
 #[test]

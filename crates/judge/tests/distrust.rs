@@ -1,64 +1,41 @@
 //! Players and oracles that break the rules.
 
-use chomp_judge::{ExactPlayer, Judge, OraclePlayer, Sampler};
-use chomp_rules::{Bite, Chomp, Game, Outcome, Player, PlayerError, Position, State, Strategy};
+use chomp_judge::{ExactPlayer, Judge, PaperMeasures, SolvedList, random_positions};
+use chomp_rules::{Bite, Board, Chomp, Game, Outcome, Player, PlayerError, Rules, State};
 use chomp_solver::Solver;
 
 fn chomp(board: &str) -> Chomp {
     Chomp::new(board.parse().unwrap()).unwrap()
 }
 
-fn refusal(game: &Chomp, strategy: &Strategy) -> String {
-    let truth = Solver::default().outcomes(game).unwrap();
-    Judge::new(game, &truth).examine(strategy).map(drop).unwrap_err().to_string()
-}
+/// Plays legally, but for one answer in one state.
+struct Slipping(State, Option<Bite>);
 
-fn exact_replies(game: &Chomp) -> Vec<Option<State>> {
-    let exact = ExactPlayer::new(&Solver::default()).strategy(game).unwrap();
-    game.states().map(|state| exact[state]).collect()
-}
-
-fn jump_to_the_poison(game: &Chomp) -> Strategy {
-    let poison = game.state(&"1".parse().unwrap());
-    Vec::from_iter(game.states().map(|state| poison.filter(|&poison| poison != state))).into()
+impl Player<Chomp> for Slipping {
+    fn choose(&self, game: &Chomp, states: &[State]) -> Result<Vec<Option<Bite>>, PlayerError> {
+        let bite = |state: &State| if *state == self.0 { self.1 } else { game.moves(state).next() };
+        Ok(states.iter().map(bite).collect())
+    }
 }
 
 #[test]
 fn a_reply_that_is_no_move_is_refused_with_its_position() {
     let game = chomp("3x4");
-    assert!(
-        refusal(&game, &jump_to_the_poison(&game))
-            .contains("to leave 1, which is no move from 2,1")
-    );
-    for state in game.states().skip(1) {
-        for reply in [None, Some(state), Some(State(9_999))] {
-            let mut replies = exact_replies(&game);
-            replies[state.index()] = reply;
-            let message = refusal(&game, &replies.into());
+    for state in game.positions().skip(1) {
+        for bite in [None, Some(Bite::POISON), Some(Bite::new(4, 1)), Some(Bite::new(1, 9_999))] {
+            let message = Slipping(state, bite).strategy(&game).unwrap_err().to_string();
             assert!(
-                message.ends_with(&format!("no move from {}", game.position(state))),
+                message.ends_with(&format!("no move from {}", game.write(&state))),
                 "{message}"
             );
         }
     }
 }
 
-#[test]
-fn a_strategy_of_another_length_is_refused() {
-    let game = chomp("3x4");
-    let short = exact_replies(&game)[1..].to_vec();
-    assert_eq!(refusal(&game, &short.into()), "the player gave 33 moves for 34 positions");
-    let opinionated = Strategy::from(exact_replies(&game)).expecting(Some(vec![Outcome::Win]));
-    assert_eq!(
-        refusal(&game, &opinionated),
-        "the player gave 1 expected outcomes for 34 positions"
-    );
-}
-
 struct Answering(usize);
 
-impl Player<Chomp> for Answering {
-    fn choose(&self, _: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
+impl<R: Rules<Move = Bite>> Player<R> for Answering {
+    fn choose(&self, _: &R, _: &[R::Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
         Ok(vec![Some(Bite::new(1, 2)); self.0])
     }
 }
@@ -66,12 +43,14 @@ impl Player<Chomp> for Answering {
 #[test]
 fn a_player_that_miscounts_its_moves_is_an_error_wherever_it_is_asked() {
     let (game, solver) = (chomp("3x4"), Solver::default());
-    let sampler = Sampler::new(&solver, game.board(), 0);
+    let board: Board = game.board();
+    let sample = random_positions(board, 0).unwrap().take(20).collect();
+    let [sample] = SolvedList::all(&board, [sample], &solver).unwrap();
     for player in [Answering(0), Answering(5_000)] {
         for message in [
             player.strategy(&game).unwrap_err().to_string(),
-            sampler.sample(&player, 20).map(drop).unwrap_err().to_string(),
-            sampler.paper_measures(&player).unwrap_err().to_string(),
+            sample.accuracy(&player).unwrap_err().to_string(),
+            PaperMeasures::of(&player, board, 0, &solver).unwrap_err().to_string(),
         ] {
             assert!(message.contains(&format!("gave {} moves for", player.0)), "{message}");
         }
@@ -79,19 +58,30 @@ fn a_player_that_miscounts_its_moves_is_an_error_wherever_it_is_asked() {
 }
 
 #[test]
-fn the_oracle_of_a_turned_board_is_refused() {
-    let (game, truth) = (chomp("4x3"), Solver::default().outcomes(&chomp("3x4")).unwrap());
-    let refused = Judge::new(&game, &truth).examine(&exact_replies(&game).into()).map(drop);
-    assert_eq!(refused.unwrap_err().to_string(), "the oracle is for 3x4, but the game is 4x3");
-    assert!(OraclePlayer::new(game.clone(), truth).strategy(&game).is_err());
+fn a_player_that_miscounts_its_opinions_is_an_error() {
+    struct Opinionated;
+    impl Player<Chomp> for Opinionated {
+        fn choose(&self, game: &Chomp, states: &[State]) -> Result<Vec<Option<Bite>>, PlayerError> {
+            Ok(states.iter().map(|state| game.moves(state).next()).collect())
+        }
+
+        fn expect(&self, _: &Chomp, _: &[State]) -> Result<Option<Vec<Outcome>>, PlayerError> {
+            Ok(Some(vec![Outcome::Win]))
+        }
+    }
+    assert_eq!(
+        Opinionated.strategy(&chomp("3x4")).unwrap_err().to_string(),
+        "the player gave 1 expected outcomes for 34 positions"
+    );
 }
 
 #[test]
-#[expect(deprecated)]
-fn the_methods_that_cannot_fail_give_an_illegal_move_no_credit() {
-    let game = chomp("3x4");
-    let truth = Solver::default().outcomes(&game).unwrap();
-    let score = Judge::new(&game, &truth).score(&jump_to_the_poison(&game));
-    // Only a single row or column can be bitten down to the poison.
-    assert_eq!((score.correct, score.certified_starts()), (5, 5));
+fn an_oracle_or_a_strategy_of_a_turned_board_is_refused() {
+    let (solver, game, turned) = (Solver::default(), chomp("4x3"), chomp("3x4"));
+    for (kind, solved, played) in [("oracle", &turned, &game), ("strategy", &game, &turned)] {
+        let truth = solver.outcomes(solved).unwrap();
+        let strategy = ExactPlayer::new(&solver).strategy(played).unwrap();
+        let refused = Judge::new(&game, &truth).examine(&strategy).map(drop).unwrap_err();
+        assert_eq!(refused.to_string(), format!("the {kind} is for 3x4, but the game is 4x3"));
+    }
 }

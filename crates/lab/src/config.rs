@@ -3,23 +3,22 @@
 mod file;
 mod fitted;
 pub(crate) mod settings;
+mod starters;
 mod typed;
 
 use std::{
     collections::BTreeSet,
     fmt, io,
+    ops::Deref,
     path::{self, Path},
 };
 
-use chomp_learner::{
-    Device, LearnerConfig, Method, NetworkConfig, SearchConfig, SelfPlayConfig, TdConfig,
-    TrainingConfig, Until,
-};
+use chomp_learner::{Device, LearnerConfig, Method, TdConfig};
 use chomp_rules::{Board, Coords};
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-pub use self::file::ConfigFile;
+pub use self::{file::ConfigFile, starters::ConfigSource};
 use self::{
     file::MOST_MEGABYTES,
     settings::{Settings, bad_key},
@@ -29,24 +28,29 @@ use crate::{AnyBoard, ConfigError};
 /// The name of the network that comes with the lab.
 pub(crate) const PRETRAINED_NAME: &str = "pretrained";
 
+/// The keys that are not the learner's.
+const RUN_KEYS: [&str; 8] = [
+    "board",
+    "train_within",
+    "max_seconds",
+    "start_from",
+    "device",
+    "checkpoint_every",
+    "score_checkpoints",
+    "save_seconds",
+];
+
 /// A training run, as a TOML file describes it. Every key has a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct RunConfig {
     /// The board to learn: a bar of Chomp, or a relative. Default 8x10.
     pub board: AnyBoard,
     /// A smaller bar that self-play keeps inside. By default, none.
     pub train_within: Option<Board>,
-    /// The way of learning. Default `afterstate`.
-    pub method: Method,
-    /// The source of every random choice. Default 1.
-    pub seed: u64,
-    /// Rounds of play and training. Default 30.
-    pub iterations: u32,
-    /// Whether the run also ends once its own checks find nothing to mend. Default `budget`: no.
-    #[serde(skip_serializing_if = "is_default")]
-    pub until: Until,
+    /// What is learned, and how. Its keys stand beside the others, and its fields are the config's.
+    #[serde(flatten, skip_deserializing)]
+    pub learner: LearnerConfig,
     /// A budget of training time, which ends the run if the iterations have not. By default, none.
     pub max_seconds: Option<f64>,
     /// The run or checkpoint whose weights this run begins with. By default, none.
@@ -59,55 +63,28 @@ pub struct RunConfig {
     pub score_checkpoints: bool,
     /// Seconds between saves of the state to resume from; with 0, every iteration. Default 3.
     pub save_seconds: u32,
-    /// The network's shape.
-    pub network: NetworkConfig,
-    /// Which positions an iteration visits.
-    pub self_play: SelfPlayConfig,
-    /// AlphaZero's tree search.
-    pub search: SearchConfig,
-    /// How the network is fitted.
-    pub training: TrainingConfig,
-    /// The settings of TD learning.
-    #[serde(skip_serializing_if = "is_default")]
-    pub td: TdConfig,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+impl Deref for RunConfig {
+    type Target = LearnerConfig;
+
+    fn deref(&self) -> &LearnerConfig {
+        &self.learner
+    }
 }
 
 impl Default for RunConfig {
     fn default() -> Self {
-        let LearnerConfig {
-            method,
-            seed,
-            iterations,
-            until,
-            network,
-            self_play,
-            search,
-            training,
-            td,
-            ..
-        } = LearnerConfig::default();
         Self {
             board: Board::new(8, 10).expect("8x10 is a board").into(),
             train_within: None,
-            method,
-            seed,
-            iterations,
-            until,
+            learner: LearnerConfig::default(),
             max_seconds: None,
             start_from: None,
             device: Device::Cpu,
             checkpoint_every: 10,
             score_checkpoints: false,
             save_seconds: 3,
-            network,
-            self_play,
-            search,
-            training,
-            td,
         }
     }
 }
@@ -140,8 +117,7 @@ impl RunConfig {
 
     /// A text with every word that may begin a line of a config or a sweep.
     pub(crate) fn keys() -> String {
-        let unwritten = "train_within until max_seconds start_from variants slurm";
-        Self::default().to_toml() + unwritten
+        Self::default().to_toml() + &RUN_KEYS.join(" ") + " until variants slurm"
     }
 
     /// A poset's file is looked for in `folder`, and then spelled out, so that the run keeps it.
@@ -173,13 +149,22 @@ impl RunConfig {
                 _ => {}
             }
         }
-        let config: Self = settings.deserialize()?;
+        let own = settings.0.extract_if(.., |key, _| RUN_KEYS.contains(&key.as_str())).collect();
+        let learner = settings.deserialize().map_err(|error| match error {
+            ConfigError::Key { key, message }
+                if !key.contains('.') && message.starts_with("unknown field") =>
+            {
+                bad_key(key, format!("{message}, `{}`", RUN_KEYS.join("`, `")))
+            }
+            other => other,
+        })?;
+        let config = Self { learner, ..Settings(own).deserialize()? };
         config.validate()?;
         Ok(config)
     }
 
     pub(crate) fn validate(&self) -> Result<(), ConfigError> {
-        self.learner().validate()?;
+        self.learner.validate()?;
         match self.train_within {
             Some(inner) if !matches!(self.board, AnyBoard::Chomp(bar) if bar.contains(inner)) => {
                 Err(bad_key("train_within", format!("{inner} is no bar inside {}", self.board)))
@@ -199,22 +184,14 @@ impl RunConfig {
         }
     }
 
-    /// The part that the learner reads.
-    #[doc(hidden)]
-    pub fn learner(&self) -> LearnerConfig {
-        let (config, mut learner) = (self.clone(), LearnerConfig::default());
-        (learner.method, learner.seed, learner.iterations) =
-            (config.method, config.seed, config.iterations);
-        (learner.until, learner.network, learner.self_play) =
-            (config.until, config.network, config.self_play);
-        (learner.search, learner.training, learner.td) =
-            (config.search, config.training, config.td);
-        learner
+    /// The share of its budget of time that so many seconds are.
+    pub(crate) fn time_spent(&self, seconds: f64) -> f64 {
+        self.max_seconds.map_or(0.0, |budget| seconds / budget)
     }
 
     pub(crate) fn to_toml(&self) -> String {
         let text = toml::to_string(self).expect("a valid config can be written");
-        match self.method == Method::Td && is_default(&self.td) {
+        match self.method == Method::Td && self.td == TdConfig::default() {
             true => text + "\n[td]\n" + &toml::to_string(&self.td).expect("so can its part"),
             false => text,
         }

@@ -1,15 +1,16 @@
 use std::{io, path::PathBuf};
 
-use chomp_judge::{JudgeError, OutsideError, SampleError};
-use chomp_learner::{CheckpointError, InvalidSetting, LearnerError};
-use chomp_rules::{BoardTooLarge, PlayerError, TextError};
+use chomp_context::{Interrupted, OutOfMemory};
+use chomp_input::TextError;
+use chomp_judge::{ExternalError, JudgeError};
+use chomp_learner::{CheckpointError, InvalidSetting, LearnerError, WorkersError};
+use chomp_rules::{BoardTooLarge, PlayerError, TooManyPositions};
 use chomp_solver::SolverError;
 
 use crate::BoardError;
 
 /// Why a config was refused.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ConfigError {
     /// The file cannot be read as text.
     #[error(transparent)]
@@ -43,7 +44,6 @@ pub enum ConfigError {
 
 /// Why a run or an evaluation stopped.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum LabError {
     /// The name is no player's.
     #[error(
@@ -72,14 +72,6 @@ pub enum LabError {
         job: &'static str,
         /// The relative.
         board: String,
-    },
-    /// The explorer has no such checkpoint.
-    #[error("player {player} has no checkpoint of iteration {iteration}")]
-    NoSuchCheckpoint {
-        /// The player's number.
-        player: usize,
-        /// The iteration.
-        iteration: u32,
     },
     /// A file is not a usable checkpoint.
     #[error("cannot load {path:?}: {cause}")]
@@ -124,9 +116,21 @@ pub enum LabError {
     /// A config makes no sense.
     #[error(transparent)]
     Config(#[from] ConfigError),
-    /// A sample could not be scored.
+    /// The config of this description makes no sense.
+    #[error("{0}: {1}")]
+    NamedConfig(String, ConfigError),
+    /// A board has too many positions to sample.
     #[error(transparent)]
-    Sample(#[from] SampleError),
+    Sample(#[from] TooManyPositions),
+    /// The job does not fit the memory.
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+    /// The job was cancelled, and had nothing to save.
+    #[error(transparent)]
+    Cancelled(#[from] Interrupted),
+    /// The threads or the device cannot be had.
+    #[error(transparent)]
+    Workers(#[from] WorkersError),
     /// A run's folder cannot be made where it was asked for.
     #[error("cannot create the run folder {path:?}: {cause}")]
     Create {
@@ -166,7 +170,7 @@ pub enum LabError {
         /// The other.
         asked: String,
     },
-    /// A player's strategy breaks the rules.
+    /// A player could not be judged.
     #[error(transparent)]
     Judge(#[from] JudgeError),
     /// A player's name has the right form, but makes no sense.
@@ -179,10 +183,13 @@ pub enum LabError {
     },
     /// A file of answers cannot be used.
     #[error(transparent)]
-    Outside(#[from] OutsideError),
-    /// The explorer was asked for a position or a board that it cannot read.
+    External(#[from] ExternalError),
+    /// A text names no board.
     #[error(transparent)]
-    Position(BoardError),
+    Unread(#[from] BoardError),
+    /// Some positions are not of this board's game.
+    #[error("the positions are not of {0}")]
+    OtherPositions(String),
     /// Of so many positions, none has an answer or fits the budget.
     #[error("there is nothing to score: of {0} positions, none has an answer or fits the budget")]
     NothingToScore(u64),
@@ -193,13 +200,5 @@ pub enum LabError {
         board: String,
         /// Why not.
         cause: &'static str,
-    },
-    /// The explorer was asked for a board that it does not have.
-    #[error("the board {board:?} cannot be shown: {cause}")]
-    NotShown {
-        /// The board.
-        board: String,
-        /// Why not.
-        cause: String,
     },
 }

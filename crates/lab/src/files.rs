@@ -18,7 +18,6 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), LabError> {
 }
 
 /// Writes a file that appears under its name whole, or not at all.
-#[doc(hidden)]
 pub fn write_whole(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -122,4 +121,10 @@ pub(crate) fn unusable(path: &Path, cause: impl ToString) -> LabError {
 
 pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> LabError {
     move |cause| LabError::Write { path: path.to_owned(), cause }
+}
+
+/// A cell of a CSV file, marked if it begins like a formula, which a spreadsheet would run.
+pub fn as_text(cell: &str) -> String {
+    let is_formula = cell != "-" && cell.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }

@@ -8,11 +8,9 @@
 //! # Ok::<(), chomp_runs::ConfigError>(())
 //! ```
 
-#[allow(deprecated)]
-mod compat;
 mod config;
 mod error;
-mod explorer;
+
 mod files;
 mod games;
 mod lab;
@@ -23,31 +21,18 @@ mod scoring;
 mod sweep;
 mod training;
 
-#[allow(deprecated)]
-pub use compat::{
-    AnyGame, AnyMove, AnyPosition, Comparison, Coverage, Evaluation, RunRecord, ScoreRecord,
-    Trained,
-};
-pub use config::{ConfigFile, RunConfig};
+pub use config::{ConfigFile, ConfigSource, RunConfig};
 pub use error::{ConfigError, LabError};
-#[doc(hidden)]
-pub use files::write_whole;
-pub use games::{AnyBoard, BoardError};
+pub use files::{as_text, write_whole};
+pub use games::{AnyBoard, AnyPosition, BoardError, Words};
 pub use lab::Lab;
-pub use players::{Entrant, PlayerOptions};
-pub use report::ReportOptions;
-pub use run::{CurvePoint, Destination, Run};
-pub use scoring::{FinishedRun, Novelty, Pairing, RunJson, Tournament, Verdict};
+pub use players::{LoadedNetwork, NamedPlayer, PlayerOptions, supervision_mark};
+pub use report::draw_laws;
+pub use run::{CurvePoint, Run};
+pub use scoring::{
+    EvalRequest, FinishedRun, Pairing, PositionRow, RunJson, Scores, SplitRequest, Verdict,
+};
 pub use sweep::{
     Group, Job, Launcher, Measure, RunResult, Status, SummaryTable, Sweep, SweepConfig,
 };
-pub use training::{Learned, Shortage, TrainingProgress};
-
-// For the binary, and under no promise.
-#[doc(hidden)]
-pub use {
-    explorer::{Errand, Exhibit, Explorer, Mistakes, Progress, Scene, View},
-    players::supervision_mark,
-    report::draw_laws,
-    scoring::{Plan, PositionList, PositionRow, Request, SplitRequest},
-};
+pub use training::{RunSource, Shortage, TrainRequest, TrainingEvent, TrainingProgress};

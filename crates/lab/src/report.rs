@@ -24,35 +24,24 @@ use crate::{Lab, LabError};
 const TEMPLATE: &str = include_str!("report/page.html");
 const STYLE: &str = include_str!("report/style.css");
 
-/// What a report holds.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct ReportOptions {
-    /// Whether to leave out the search for rules, which takes most of the time.
-    pub skips_rules: bool,
-}
-
 impl Lab {
     /// Writes a report on runs and sweeps to `target`, with its plots beside it as SVG files, and
     /// returns all their paths. It replaces an earlier report, plots and all, and no other file.
-    pub fn report(&self, folders: &[PathBuf], target: &Path) -> Result<Vec<PathBuf>, LabError> {
-        self.report_with(folders, target, &ReportOptions::default())
-    }
-
-    /// The same, with options.
-    pub fn report_with(
+    ///
+    /// The search for rules takes most of the time, and is left out unless it `has_rules`.
+    pub fn report(
         &self,
         folders: &[PathBuf],
         target: &Path,
-        options: &ReportOptions,
+        has_rules: bool,
     ) -> Result<Vec<PathBuf>, LabError> {
         let files = ReportFiles::new(target)?;
         let Gathered { groups, unstarted, repeats } = gather::gather(folders)?;
-        let mut task = self.solver.task("scoring groups of runs", groups.len());
+        let mut task = self.context().task("scoring groups of runs", groups.len() as u64);
         let (mut sections, mut curves) = (Vec::new(), Vec::new());
         for group in &groups {
             task.step();
-            sections.push(self.section(group, options)?);
+            sections.push(self.section(group, has_rules)?);
             let runs =
                 group.runs.iter().map(|run| self.curve(&run.folder, &run.config, &run.metrics));
             curves.push(runs.collect::<Result<Vec<_>, _>>()?.concat());

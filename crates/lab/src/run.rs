@@ -24,8 +24,7 @@ const FIXED_KEYS: [&str; 6] = ["board", "train_within", "method", "seed", "netwo
 
 /// Where a new run goes.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Destination {
+pub(crate) enum Destination {
     /// This very folder, which must be new or empty.
     Exactly(PathBuf),
     /// This folder or, if it is taken, the first that is free with `-2`, `-3` and so on added.
@@ -45,7 +44,7 @@ pub struct Run {
 
 impl Run {
     /// Makes the folder of a new run.
-    pub fn create(destination: &Destination, config: RunConfig) -> Result<Self, LabError> {
+    pub(crate) fn create(destination: &Destination, config: RunConfig) -> Result<Self, LabError> {
         config.validate()?;
         let (folder, _lock) = match destination {
             Destination::Exactly(path) => RunFolder::create(path.clone(), &config)?,
@@ -66,7 +65,7 @@ impl Run {
 
     /// Opens a run at its newest sound state, with its `config.toml` as it is now and then the
     /// overrides. Nothing is written until it is trained.
-    pub fn resume(path: &Path, overrides: &[String]) -> Result<Self, LabError> {
+    pub(crate) fn resume(path: &Path, overrides: &[String]) -> Result<Self, LabError> {
         let folder = RunFolder::open(path)?;
         let _lock = folder.lock()?;
         let (mut notes, mut saved) = (Vec::new(), None);

@@ -26,10 +26,10 @@ pub use self::{
     table::SummaryTable,
 };
 use crate::{
-    Destination, LabError, Run, RunConfig,
+    LabError, Run, RunConfig,
     config::Change,
     files,
-    run::{RunFolder, SWEEP_MANIFEST, Series},
+    run::{Destination, RunFolder, SWEEP_MANIFEST, Series},
 };
 
 const FORMAT: u32 = 1;
@@ -51,7 +51,6 @@ pub struct Sweep {
 
 /// A run that has yet to finish.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Job {
     /// The run's name.
     pub name: String,
@@ -71,7 +70,6 @@ impl Job {
 
 /// How to start the runs of a sweep.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Launcher {
     /// The `chomp` binary.
     pub program: PathBuf,
@@ -116,14 +114,11 @@ impl Sweep {
         for may_extend in [false, true] {
             for run in &mut self.config.runs {
                 let is_same = |(config, _): &(RunConfig, _)| {
-                    let iterations = if may_extend {
-                        run.config.iterations.max(config.iterations)
-                    } else {
-                        config.iterations
-                    };
-                    config.seed == run.config.seed
-                        && RunConfig { iterations, device: run.config.device, ..config.clone() }
-                            == run.config
+                    let mut wanted = RunConfig { device: run.config.device, ..config.clone() };
+                    if may_extend {
+                        wanted.learner.iterations = run.config.iterations.max(config.iterations);
+                    }
+                    wanted == run.config
                 };
                 if run.found_in.is_none()
                     && !self.path.join(run.folder_name()).exists()

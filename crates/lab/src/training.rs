@@ -1,223 +1,230 @@
-//! From a config to a learner. Only the supervised method is given anything of the solver's.
+//! From a config to a scored run. Only the supervised method is given anything of the solver's.
 
 mod iterations;
 mod shortage;
 
-use std::{ops::ControlFlow, path::Path, time::Instant};
-
-use chomp_judge::scoring_bytes;
-use chomp_learner::{Body, Learner, LearnerError, Metrics, Model, Subject, Syllabus};
-use chomp_rules::Game;
-
-use self::iterations::TrainingLoop;
-pub(crate) use self::shortage::Shortages;
-pub use self::{iterations::TrainingProgress, shortage::Shortage};
-use crate::{
-    AnyBoard, Lab, LabError, Run, RunConfig,
-    games::{GameBoard, with_board},
-    scoring::CheckpointScorer,
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
 };
 
-/// A run that has done all its iterations, and has yet to be scored.
-#[derive(Debug)]
-pub struct Learned {
-    pub(crate) run: Run,
+use chomp_learner::{Body, Learner, LearnerError, Metrics, Model, Syllabus};
+use chomp_rules::{Board, Chomp, Coords, Encode, Game, Outlines, State};
+use chomp_solver::Solvable;
+
+pub use self::shortage::Shortage;
+pub(crate) use self::shortage::Shortages;
+use crate::{
+    AnyBoard, ConfigSource, CurvePoint, FinishedRun, Lab, LabError, Run, RunConfig,
+    run::Destination, scoring::CheckpointScorer,
+};
+
+/// What a run is made from.
+#[derive(Clone, Debug)]
+pub enum RunSource {
+    /// A TOML file, or else a starter, or else a board.
+    Config(PathBuf),
+    /// The config that is fitted to this board.
+    Board(String),
+    /// The folder of a run that is to go on.
+    Resume(PathBuf),
+}
+
+/// What to train.
+pub struct TrainRequest<'a> {
+    /// The config, or the run.
+    pub source: RunSource,
+    /// Overrides of the config's keys, written `key=value`.
+    pub settings: &'a [String],
+    /// The folder of a new run, if it is not to be named after its config.
+    pub out: Option<PathBuf>,
+    /// How a board is written.
+    pub coords: Coords,
+    /// Told of the run as it goes. To stop it, cancel the lab's context.
+    pub observe: &'a mut dyn FnMut(TrainingEvent<'_>),
+}
+
+/// A step of a run.
+#[derive(Clone, Copy, Debug)]
+pub enum TrainingEvent<'a> {
+    /// The run has its folder, and is to learn so many positions.
+    Began(&'a Run, f64),
+    /// An iteration is over.
+    Iterated(TrainingProgress<'a>),
+    /// Training is over and saved, and scoring begins.
+    Ended,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+pub struct TrainingProgress<'a> {
+    /// What the last iteration did.
+    pub metrics: &'a Metrics,
+    /// The wall time of training, over all of the run's processes.
+    pub seconds: f64,
+    /// The share of its budget that is spent: of its iterations, or of its time if that is more.
+    pub spent: f64,
+    /// With `score_checkpoints`, the scores of the latest checkpoint.
+    pub latest_score: Option<&'a CurvePoint>,
+}
+
+/// What only the learner knows of a run that has done all its iterations.
+pub(crate) struct Learned {
     /// Whether each state was visited, if the method keeps tables.
-    pub(crate) visited: Vec<bool>,
-    pub(crate) is_self_checked: bool,
+    pub visited: Vec<bool>,
+    pub is_self_checked: bool,
 }
 
 /// What a config asks of the machine.
+#[derive(Clone, Copy)]
 struct Needs {
     positions: f64,
     bytes: f64,
 }
 
 impl Lab {
-    /// Checks that a config can be trained and then scored within the limits, and returns the
-    /// number of its board's positions.
-    pub fn check_training(&self, config: &RunConfig) -> Result<f64, LabError> {
-        Ok(self.needs(config)?.positions)
-    }
-
-    /// Checks that a new run can take the weights that `start_from` names.
-    pub fn check_start(&self, config: &RunConfig) -> Result<(), LabError> {
-        if config.start_from.is_none() {
-            return Ok(());
-        }
-        with_board!(&config.board, &self.solver, |board| {
-            self.with_learner(board, config, |learner, _| self.begin(learner, config).map(drop))
-        })
-    }
-
-    fn needs(&self, config: &RunConfig) -> Result<Needs, LabError> {
-        config.validate()?;
-        let learner = &config.learner();
-        let needs = with_board!(&config.board, &self.solver, |board| {
-            with_subject(board, config, |subject, _| {
-                subject.check(learner)?;
-                Ok(Needs {
-                    positions: subject.positions(),
-                    bytes: subject.memory(learner, &self.workers),
-                })
-            })
-        })?;
-        self.budget.check(format_args!("training on {}", config.board), needs.bytes)?;
-        // A bar that is too large to score has a box that is not.
-        if !matches!(config.board, AnyBoard::Chomp(_)) {
-            self.budget.check(
-                format_args!("scoring {}", config.board),
-                scoring_bytes(needs.positions, 1),
+    /// Trains a run to its end, and scores it. If it is cancelled on the way, it is saved, and stops
+    /// with [`LabError::Interrupted`]. A run that is refused leaves no folder.
+    pub fn train(&self, request: TrainRequest<'_>) -> Result<FinishedRun, LabError> {
+        let TrainRequest { source, settings, out, coords, observe } = request;
+        let (config, folder, resumed) = match &source {
+            RunSource::Resume(path) => {
+                let run = Run::resume(path, settings)?;
+                (run.config.clone(), path.clone(), Some(run))
+            }
+            _ => self
+                .config(&source, settings, coords)
+                .map(|(config, folder)| (config, folder, None))?,
+        };
+        let lab = &self.on(config.device)?;
+        let (run, learned) = lab.with_learner(&config, |learner, needs| {
+            let learner = match resumed.as_ref().and_then(|run| run.saved.as_ref()) {
+                Some(saved) => learner.restored(&saved.snapshot)?,
+                None => lab.with_first_weights(learner, &config)?,
+            };
+            let destination = out.map_or(Destination::FirstFree(folder), Destination::Exactly);
+            let mut run = resumed.map_or_else(|| Run::create(&destination, config.clone()), Ok)?;
+            observe(TrainingEvent::Began(&run, needs.positions));
+            let learner = iterations::train(
+                lab,
+                &mut run,
+                learner,
+                lab.live_scorer(&config, needs),
+                observe,
             )?;
-        }
-        Ok(needs)
-    }
-
-    /// Trains a run to its end. `observe` is called after each iteration; if it breaks, the run is
-    /// saved and stops with [`LabError::Interrupted`].
-    pub fn train(
-        &self,
-        run: Run,
-        mut observe: impl FnMut(&Metrics) -> ControlFlow<()>,
-    ) -> Result<Learned, LabError> {
-        self.train_with_progress(run, |progress| observe(progress.metrics))
-    }
-
-    /// As [`Lab::train`], and the observer also hears of the time and of the latest scores.
-    pub fn train_with_progress(
-        &self,
-        mut run: Run,
-        mut observe: impl FnMut(TrainingProgress<'_>) -> ControlFlow<()>,
-    ) -> Result<Learned, LabError> {
-        let config = &run.config.clone();
-        let scorer = self.live_scorer(config, self.needs(config)?)?;
-        let training = TrainingLoop { run: &mut run, scorer, observe: &mut observe };
-        let (visited, is_self_checked) = with_board!(&config.board, &self.solver, |board| {
-            self.with_learner(board, config, |learner, game| {
-                let learner = self.learn(learner, training)?;
-                let states = game
-                    .filter(|_| config.method.keeps_tables())
-                    .into_iter()
-                    .flat_map(Game::states);
-                Ok((states.map(|state| learner.has_visited(state)).collect(), learner.is_perfect()))
-            })
+            let states = if config.method.keeps_tables() { needs.positions as u64 } else { 0 };
+            let visited = (0..states).map(|state| learner.has_visited(State(state))).collect();
+            Ok((run, Learned { visited, is_self_checked: learner.is_perfect() }))
         })?;
-        Ok(Learned { run, visited, is_self_checked })
+        observe(TrainingEvent::Ended);
+        lab.score_run(&run, learned)
+    }
+
+    /// The config of a source with some overrides, and the folder that its run is named after.
+    pub fn config(
+        &self,
+        source: &RunSource,
+        settings: &[String],
+        coords: Coords,
+    ) -> Result<(RunConfig, PathBuf), LabError> {
+        let source = match source {
+            RunSource::Config(name) => ConfigSource::named(name, coords, self)?,
+            RunSource::Board(board) => ConfigSource::fitted(board, coords, self)?,
+            RunSource::Resume(run) => ConfigSource::named(&run.join("config.toml"), coords, self)?,
+        };
+        Ok((source.read(|file| RunConfig::read(file, settings))?, source.folder()))
     }
 
     /// Trains the caller's network by a config, with no run, and says whether the learner's own
-    /// checks found nothing to mend. `observe` hears of each iteration and the seconds so far.
-    #[doc(hidden)]
-    pub fn teach(
+    /// checks found nothing to mend.
+    pub fn train_model(
         &self,
         config: &RunConfig,
         model: Box<dyn Model>,
-        mut observe: impl FnMut(&Metrics, f64) -> ControlFlow<()>,
+        observe: &mut dyn FnMut(TrainingEvent<'_>),
     ) -> Result<bool, LabError> {
         // It will be asked about either twin, and the body only holds its place.
         let (mut config, began) = (config.clone(), Instant::now());
-        (config.network.symmetric, config.network.body, config.network.slots) =
-            (false, Body::Tuples, 1);
-        self.needs(&config)?;
-        self.with_learner(&config.board.bar("a network of your own")?, &config, |learner, _| {
+        let network = &mut config.learner.network;
+        (network.symmetric, network.body, network.slots) = (false, Body::Tuples, 1);
+        self.with_learner(&config, |learner, _| {
             let mut learner = learner.with_model(model)?;
-            while let Some(metrics) = learner.iterate()?
-                && observe(&metrics, began.elapsed().as_secs_f64()).is_continue()
-            {
-                learner.spend_time(
-                    config.max_seconds.map_or(0.0, |budget| began.elapsed().as_secs_f64() / budget),
-                );
+            while let Some(metrics) = &learner.iterate()? {
+                let seconds = began.elapsed().as_secs_f64();
+                learner.spend_time(config.time_spent(seconds));
+                let progress = TrainingProgress {
+                    metrics,
+                    seconds,
+                    spent: learner.spent(),
+                    latest_score: None,
+                };
+                observe(TrainingEvent::Iterated(progress));
+                self.context().check_cancelled()?;
             }
             Ok(learner.is_perfect())
         })
     }
 
     /// Where scoring does not fit beside training, checkpoints are scored afterwards.
-    fn live_scorer(
-        &self,
-        config: &RunConfig,
-        needs: Needs,
-    ) -> Result<Option<CheckpointScorer<'_>>, LabError> {
-        let positions = match self.board_to_score(&config.board) {
-            AnyBoard::Chomp(bar) => bar.approximate_positions(),
-            _ => needs.positions,
-        };
-        let fits = self.budget.check("", needs.bytes + scoring_bytes(positions, 1)).is_ok();
-        (config.score_checkpoints && fits)
-            .then(|| CheckpointScorer::new(self, &config.board))
-            .transpose()
+    fn live_scorer(&self, config: &RunConfig, needs: Needs) -> Option<CheckpointScorer<'_>> {
+        let scoring = self.check_scoring(&self.board_to_score(&config.board), 1).ok()?;
+        let fits = self.context().memory().check("", needs.bytes + scoring).is_ok();
+        (config.score_checkpoints && fits).then(|| CheckpointScorer::new(self, &config.board))
     }
 
-    /// Lends out a new learner, and its game if that is numbered.
-    fn with_learner<B: GameBoard, R>(
+    /// Lends out a new learner, if its run can be trained and then scored within the limits. A bar
+    /// is learned by its outlines where it can be, since they are much faster than its numbers.
+    fn with_learner<T>(
         &self,
-        board: &B,
         config: &RunConfig,
-        work: impl FnOnce(Learner<'_, B::Game>, Option<&B::Game>) -> Result<R, LabError>,
-    ) -> Result<R, LabError> {
-        with_subject(board, config, |subject, game| {
-            let supervised = game.filter(|_| config.method.is_supervised());
-            let labels = supervised.map(|game| board.truth(game, &self.solver)).transpose()?;
-            let within = game.zip(config.train_within).map(|(game, inner)| {
-                move |state| {
-                    game.bar_position(state).is_some_and(|bar| inner.contains(bar.bounds()))
+        work: impl FnOnce(Learner<'_>, Needs) -> Result<T, LabError>,
+    ) -> Result<T, LabError> {
+        match &config.board {
+            &AnyBoard::Chomp(bar) => match Outlines::new(bar)
+                .filter(|_| !config.method.keeps_tables())
+            {
+                Some(game) => {
+                    self.learn(&game.within(config.train_within.unwrap_or(bar)), None, config, work)
                 }
-            });
-            let mut syllabus = Syllabus::default();
-            syllabus.within = within.as_ref().map(|within| within as _);
-            syllabus.labels = labels.as_deref();
-            work(Learner::of(subject, &config.learner(), syllabus, &self.workers)?, game)
-        })
+                None => self.learn(&Chomp::new(bar)?, config.train_within, config, work),
+            },
+            AnyBoard::Relative(relative) => {
+                self.learn(&self.relative(relative)?, None, config, work)
+            }
+        }
     }
 
-    fn learn<'a, G>(
+    fn learn<T>(
         &self,
-        learner: Learner<'a, G>,
-        training: TrainingLoop<'_>,
-    ) -> Result<Learner<'a, G>, LabError> {
-        let learner = match &training.run.saved {
-            Some(saved) => learner.restored(&saved.snapshot)?,
-            None => self.begin(learner, &training.run.config)?,
-        };
-        training.train(learner)
+        game: &(impl Game + Encode + Solvable),
+        within: Option<Board>,
+        config: &RunConfig,
+        work: impl FnOnce(Learner<'_>, Needs) -> Result<T, LabError>,
+    ) -> Result<T, LabError> {
+        let bytes = config.memory(game, self.context().threads().get())?;
+        self.context().memory().check(format_args!("training on {}", config.board), bytes)?;
+        // A bar that is too large to score has a box that is not.
+        config.board.relative().map(|_| self.check_scoring(&config.board, 1)).transpose()?;
+        let truth = config.method.is_supervised().then(|| game.oracle(&self.solver)).transpose()?;
+        let syllabus = Syllabus { within, labels: truth.as_deref().map(|truth| truth as _) };
+        let needs = Needs { positions: game.dimensions().states, bytes };
+        work(Learner::new(game, config, syllabus, &self.workers)?, needs)
     }
 
     /// Gives a new learner the weights that `start_from` names.
-    fn begin<'a, G>(
+    fn with_first_weights<'a>(
         &self,
-        learner: Learner<'a, G>,
+        learner: Learner<'a>,
         config: &RunConfig,
-    ) -> Result<Learner<'a, G>, LabError> {
+    ) -> Result<Learner<'a>, LabError> {
         let Some(name) = &config.start_from else { return Ok(learner) };
-        let start = self.network(Path::new(name))?;
-        let bar = match (&start.board, &config.board) {
-            (&AnyBoard::Chomp(bar), AnyBoard::Chomp(_)) => Some(bar),
-            (theirs, ours) if theirs == ours => None,
-            (theirs, ours) => {
-                return Err(LearnerError::Start(format!(
-                    "they are for {theirs}, and not for {ours}"
-                ))
-                .into());
-            }
-        };
-        Ok(learner.starting_from(&start.checkpoint, bar)?)
-    }
-}
-
-/// Lends out what is to be learned, and its game. That is numbered only if it has to be.
-fn with_subject<B: GameBoard, R>(
-    board: &B,
-    config: &RunConfig,
-    work: impl FnOnce(Subject<'_, B::Game>, Option<&B::Game>) -> Result<R, LabError>,
-) -> Result<R, LabError> {
-    match board.rules().filter(|_| !config.method.keeps_tables()) {
-        Some(bar) => {
-            let inner = config.train_within.unwrap_or(bar.board());
-            work(Subject::Bar(bar.within(inner)), None)
+        let start = self.network(Path::new(name), 0)?;
+        let (theirs, ours) = (&start.board, &config.board);
+        if theirs != ours && theirs.relative().or(ours.relative()).is_some() {
+            return Err(
+                LearnerError::Start(format!("they are for {theirs}, and not for {ours}")).into()
+            );
         }
-        None => {
-            let game = &board.game()?;
-            work(Subject::Numbered(game), Some(game))
-        }
+        Ok(learner.starting_from(&start.checkpoint, start.game)?)
     }
 }

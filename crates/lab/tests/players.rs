@@ -1,89 +1,67 @@
-//! Outside players, and the functions that earlier programs call.
+//! Named players, asked through the lab.
 
-use std::{num::NonZeroUsize, ops::ControlFlow};
+use std::sync::{Arc, Mutex};
 
-use chomp_judge::{RandomPlayer, ScoreJson};
-use chomp_learner::{Device, Workers};
-use chomp_rules::{Bite, Chomp, Coords, Game, Player, PlayerError, Position, State, Strategy};
-use chomp_runs::{AnyBoard, Destination, Entrant, Lab, PlayerOptions, Run, RunConfig};
-use serde_json::{Value, json};
+use chomp_context::{Context, Monitor};
+use chomp_learner::Device;
+use chomp_rules::{Chomp, Coords};
+use chomp_runs::{AnyBoard, EvalRequest, Lab, PlayerOptions};
 
 fn lab() -> Lab {
-    Lab::new(Default::default(), Workers::new(NonZeroUsize::MIN, Device::Cpu).unwrap())
+    Lab::new(Default::default(), Device::Cpu).unwrap()
 }
 
 fn board(text: &str) -> AnyBoard {
     AnyBoard::load(text, Coords::Standard, "".as_ref()).unwrap()
 }
 
-fn score(lab: &Lab, entrant: &Entrant<'_>, name: &str) -> Value {
-    let card = lab.scorecard(entrant, &board(name), None, 0).unwrap();
-    json!(ScoreJson::new(entrant.identity(), board(name).to_string(), &card, Coords::Standard))
-}
-
 #[test]
-fn an_outside_player_is_scored_and_matched_like_a_built_in_one() {
-    let lab = lab();
-    let built_in = lab.entrant("random".as_ref(), &PlayerOptions::default()).unwrap();
-    let outside = Entrant::new(&lab, "random", RandomPlayer::new(0));
-    assert_eq!(score(&lab, &outside, "4x5"), score(&lab, &built_in, "4x5"));
-    let refused = lab.scorecard(&outside, &board("2x2x2"), None, 0).map(drop).unwrap_err();
-    assert!(refused.to_string().contains("a player of another game"), "{refused}");
-    let result =
-        lab.tournament(&[built_in, outside], &board("4x5"), 10, 0).unwrap().pairings[0].result;
-    assert_eq!(result.wins, [result.games / 2; 2]);
-}
+fn a_list_of_every_position_scores_as_the_whole_board_does() {
+    let (lab, board) = (lab(), board("5x6"));
+    for name in ["random", "classic", "pretrained"] {
+        let players = [lab.player(name.as_ref(), &PlayerOptions::default()).unwrap()];
+        let mut rows = Vec::new();
+        let mut keep = |row| {
+            rows.push(serde_json::json!(row)["position"].to_string());
+            Ok(())
+        };
+        let request = EvalRequest { rows: Some(&mut keep), ..EvalRequest::new(&players, &board) };
+        let whole = lab.evaluate(request).unwrap().cards.remove(0);
 
-struct Cheat;
-
-impl Player<Chomp> for Cheat {
-    fn choose(&self, _: &[Position]) -> Result<Vec<Option<Bite>>, PlayerError> {
-        Ok(Vec::new())
-    }
-
-    fn strategy(&self, game: &Chomp) -> Result<Strategy, PlayerError> {
-        Ok(Vec::from_iter(game.states().map(|state| (state.0 > 0).then_some(State(0)))).into())
+        let read = lab.position_reader(&board, Coords::Standard).unwrap();
+        let positions = Some(rows.iter().map(|row| read(row).unwrap()).collect());
+        let request = EvalRequest { positions, ..EvalRequest::new(&players, &board) };
+        assert_eq!(lab.evaluate(request).unwrap().cards[0].profile, whole.profile, "{name}");
+        assert_eq!(rows.len(), 461);
     }
 }
 
-#[test]
-fn an_outside_player_is_trusted_nowhere() {
-    let (lab, board) = (lab(), board("3x4"));
-    let cheat = || Entrant::new(&lab, "cheat", Cheat);
-    for refused in [
-        lab.scorecard(&cheat(), &board, None, 0).map(drop),
-        lab.tournament(&[cheat(), cheat()], &board, 0, 0).map(drop),
-        lab.discover(&cheat(), &board).map(drop),
-    ] {
-        assert!(refused.unwrap_err().to_string().contains("no move from 2,1"));
+/// Keeps the shares of a task that are reported, and cancels it from some share on.
+#[derive(Debug)]
+struct Impatient(Mutex<Vec<f64>>, f64);
+
+impl Monitor for Impatient {
+    fn is_cancelled(&self) -> bool {
+        self.0.lock().unwrap().last().is_some_and(|&share| share > self.1)
     }
-    assert!(cheat().on_chomp().unwrap().choose(&["2,1".parse().unwrap()]).is_err());
+
+    fn task(&self, _: &str, done: u64, parts: u64) {
+        self.0.lock().unwrap().push(done as f64 / parts as f64);
+    }
 }
 
 #[test]
-#[expect(deprecated)]
-fn the_deprecated_functions_give_what_their_successors_give() {
-    use chomp_runs::{Coverage, RunRecord, ScoreRecord};
-    let lab = lab();
-    let random = [lab.entrant("random".as_ref(), &PlayerOptions::default()).unwrap()];
-    for name in ["4x5", "2x2x3"] {
-        let expected = score(&lab, &random[0], name);
-        let compared = lab.compare(&random, &board(name), 0, 0).unwrap().evaluations.remove(0);
-        for evaluation in [lab.evaluate(&random[0], &board(name), None, 0).unwrap(), compared] {
-            assert_eq!(
-                json!(ScoreRecord::new(&random[0], &evaluation, Coords::Standard)),
-                expected
-            );
-            let Coverage::Whole(score) = evaluation.coverage else { panic!("it was sampled") };
-            assert_eq!(json!(score.mistakes[0].position), expected["mistakes"][0]["position"]);
+fn asking_about_a_whole_board_can_be_watched_and_stopped() {
+    let game = Chomp::new("10x11".parse().unwrap()).unwrap();
+    for name in ["pretrained", "random"] {
+        let named = lab().player(name.as_ref(), &PlayerOptions::default()).unwrap();
+        for last in [0.1, 0.7, 1.0] {
+            let monitor = Arc::new(Impatient(Mutex::default(), last));
+            let context = Context::default().with_threads(1.try_into().unwrap());
+            let context = context.with_monitor(monitor.clone());
+            let asked = named.on_bars().unwrap().strategy_in(&game, &context);
+            assert_eq!(asked.is_ok(), last == 1.0, "{name} until {last}");
+            assert!(last < 1.0 || monitor.0.lock().unwrap().len() > 4);
         }
     }
-
-    let config = RunConfig::read(&"board = '3x4'\nmethod = 'memory_only'".into(), &[]).unwrap();
-    assert_eq!(lab.check(&config).unwrap().state_count(), 34);
-    let folder = tempfile::tempdir().unwrap();
-    let run = Run::create(&Destination::Exactly(folder.path().into()), config).unwrap();
-    let trained = lab.finish(lab.train(run, |_| ControlFlow::Continue(())).unwrap()).unwrap();
-    let record = serde_json::to_string(&RunRecord::new(&trained, Coords::Standard)).unwrap();
-    assert_eq!(record + "\n", std::fs::read_to_string(folder.path().join("score.json")).unwrap());
 }

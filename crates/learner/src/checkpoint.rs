@@ -6,14 +6,10 @@ use std::{
     path::Path,
 };
 
-use chomp_rules::{Board, Chomp, Game, Outline};
+use chomp_rules::{Chomp, Dimensions, Outline};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Body, LearnerError, Method, NetworkConfig, NoBurn, Workers,
-    network::{Dimensions, Network, Shape},
-    random,
-};
+use crate::{Body, LearnerError, Method, NetworkConfig, NoBurn, network::Shape};
 
 const MAGIC: &[u8; 8] = b"CHOMPNET";
 /// Each format is the one before with more methods, bodies and keys. A file has the lowest it can.
@@ -23,7 +19,6 @@ const LONGEST_HEADER: u32 = 4_000_000;
 
 /// What a network is, and how it came to be.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Provenance {
     /// The board that its inputs cover, as a config names it.
     pub board: String,
@@ -59,7 +54,6 @@ pub struct Checkpoint {
 
 /// Why a file could not be read as a checkpoint.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum CheckpointError {
     /// Reading failed.
     #[error(transparent)]
@@ -141,16 +135,6 @@ impl Checkpoint {
         self.weights.len()
     }
 
-    /// Checks that it has as many weights as its game calls for.
-    pub fn check(&self, game: &impl Game) -> Result<(), CheckpointError> {
-        self.shape(Dimensions::of(game)).map(drop)
-    }
-
-    /// The same, for a bar of Chomp that may be too large to number.
-    pub fn check_on(&self, board: Board) -> Result<(), CheckpointError> {
-        self.shape(trainable(board)?).map(drop)
-    }
-
     pub(crate) fn has_network(&self) -> bool {
         self.provenance.method != Method::MemoryOnly
     }
@@ -158,6 +142,12 @@ impl Checkpoint {
     /// The shape of its weights, once they have been counted. With no network they are a table.
     pub(crate) fn shape(&self, game: Dimensions) -> Result<Shape, CheckpointError> {
         let Provenance { method, network, .. } = self.provenance;
+        // Nothing can have been trained on a bar that has neither outlines nor numbers.
+        game.bar
+            .filter(|&bar| !Outline::covers(bar))
+            .map(Chomp::new)
+            .transpose()
+            .map_err(damaged)?;
         let body = if self.has_network() { network.body } else { Body::Table };
         let shape = Shape::new(NetworkConfig { body, ..network }, game, method.has_policy());
         let shape = shape.map_err(|cause| match cause {
@@ -170,20 +160,6 @@ impl Checkpoint {
                 Err(damaged(format!("it has {count} weights, but its header calls for {wanted}")))
             }
         }
-    }
-
-    pub(crate) fn network(&self, shape: &Shape, workers: &Workers) -> Box<dyn Network> {
-        let mut network = shape.build(workers.backend(), &mut random::stream(0, 0));
-        network.set_weights(&self.weights);
-        network
-    }
-}
-
-/// The sizes of a checkpoint's bar, unless nothing can have been trained on it.
-pub(crate) fn trainable(board: Board) -> Result<Dimensions, CheckpointError> {
-    match Chomp::new(board) {
-        Err(cause) if !Outline::covers(board) => Err(damaged(cause)),
-        _ => Ok(Dimensions::of_bar(board)),
     }
 }
 

@@ -1,23 +1,27 @@
 use std::ops::RangeInclusive;
 
+use chomp_rules::{Dimensions, Encode, Game};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Method, NetworkConfig, TdConfig,
+    LearnerError, Method, NetworkConfig, TdConfig,
+    methods::Size,
+    network::{SHARD, Shape},
     setting::{InvalidSetting, SHARE, within},
 };
 
 /// Everything that decides what a learner learns.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct LearnerConfig {
-    /// The way of learning.
+    /// The way of learning. Default `afterstate`.
     pub method: Method,
-    /// The source of every random choice.
+    /// The source of every random choice. Default 1.
     pub seed: u64,
-    /// Rounds of play and training.
+    /// Rounds of play and training. Default 30.
     pub iterations: u32,
-    /// What ends the run.
+    /// Whether the run also ends once its own checks find nothing to mend. Default `budget`: no.
+    #[serde(skip_serializing_if = "is_default")]
     pub until: Until,
     /// The network's shape.
     pub network: NetworkConfig,
@@ -28,7 +32,13 @@ pub struct LearnerConfig {
     /// How the network is fitted to them.
     pub training: TrainingConfig,
     /// The settings of TD learning.
+    #[serde(skip_serializing_if = "is_default")]
     pub td: TdConfig,
+}
+
+/// Keys that format 1 lacks are written only where they are set, so that its readers still read it.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Default for LearnerConfig {
@@ -50,7 +60,6 @@ impl Default for LearnerConfig {
 /// What ends a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Until {
     /// Its budget of iterations or of time.
     #[default]
@@ -62,7 +71,6 @@ pub enum Until {
 /// Which positions an iteration visits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct SelfPlayConfig {
     /// Games, played in step. Default 2048.
     pub games: usize,
@@ -97,7 +105,6 @@ impl Default for SelfPlayConfig {
 /// AlphaZero's tree search, and how long its games are kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct SearchConfig {
     /// Simulations a move. Default 100.
     pub simulations: u32,
@@ -129,7 +136,6 @@ impl Default for SearchConfig {
 /// How the network is fitted to what self-play has found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct TrainingConfig {
     /// Gradient steps an iteration. Default 30.
     pub steps: u32,
@@ -216,5 +222,34 @@ impl LearnerConfig {
         within("training.adam_rate", training.adam_rate, RATE)?;
         within("training.adagrad_rate", training.adagrad_rate, RATE)?;
         within("training.cooldown_share", training.cooldown_share, SHARE)
+    }
+
+    /// The shape of the network, if there is one, unless the method or the body does not suit the game.
+    pub(crate) fn shape(&self, game: Dimensions) -> Result<Option<Shape>, LearnerError> {
+        self.validate()?;
+        if self.until == Until::Perfect && self.method.has_policy() {
+            return Err(LearnerError::Unsuited(
+                "AlphaZero has no check of its own for `until = \"perfect\"`: take the method \"td\"",
+            ));
+        }
+        if self.method.keeps_tables() && game.states > u32::MAX.into() {
+            return Err(LearnerError::Unsuited(
+                "this method cannot keep a table of so many positions",
+            ));
+        }
+        self.method.shape(self.network, game)
+    }
+
+    /// About the most bytes that a learner of a game will hold, if it can learn that game.
+    pub fn memory(&self, game: &(impl Game + Encode), threads: usize) -> Result<f64, LearnerError> {
+        let (dimensions, shards) = (game.dimensions(), self.training.batch.div_ceil(SHARD));
+        let numbers = self.shape(dimensions)?.map_or(0.0, |shape| {
+            let [a_weight, a_position] = shape.architecture.footprint(&shape, shards);
+            shape.weight_count() as f64 * a_weight as f64
+                + a_position as f64 * (SHARD * shards.min(threads)) as f64
+        });
+        let Dimensions { states, grid, .. } = dimensions;
+        let size = Size { states, grid, most_moves: game.size(&game.whole()) as usize, threads };
+        Ok(self.method.memory(self, size) + numbers * size_of::<f32>() as f64)
     }
 }

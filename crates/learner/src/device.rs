@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 /// Where a network runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-#[non_exhaustive]
 pub enum Device {
     /// `cpu`: the processor, which is always there.
     #[default]
@@ -37,7 +36,6 @@ impl Backend {
 
 /// Why a device cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DeviceError {
     /// The name is no device's.
     #[error("there is no device {0:?}: name `cpu`, `wgpu`, `torch-cpu` or `cuda:N`")]

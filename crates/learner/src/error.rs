@@ -1,7 +1,6 @@
 use crate::{Body, setting::InvalidSetting};
 
 /// A body that is written in burn, in a build without it.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "the body `{0}` needs burn, which this build lacks: build again without `--no-default-features`"
@@ -10,7 +9,6 @@ pub struct NoBurn(pub(crate) Body);
 
 /// Why a learner could not begin or go on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum LearnerError {
     /// A setting makes no sense.
     #[error(transparent)]

@@ -2,18 +2,13 @@
 
 use std::collections::HashMap;
 
-use chomp_rules::{Board, Game};
+use chomp_rules::Dimensions;
 use safetensors::{Dtype, tensor::TensorView};
 
-use crate::{
-    Checkpoint,
-    checkpoint::trainable,
-    network::{Dimensions, Layout},
-};
+use crate::{Checkpoint, network::Layout};
 
 /// Which way round a linear layer's weights are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum WeightLayout {
     /// `[inputs, outputs]`.
     #[default]
@@ -24,21 +19,7 @@ pub enum WeightLayout {
 
 impl Checkpoint {
     /// The weights in the safetensors format, or `None` if they are no network's for `game`.
-    pub fn to_safetensors(&self, game: &impl Game) -> Option<Vec<u8>> {
-        self.export(game, WeightLayout::Burn)
-    }
-
-    /// The same, in either layout.
-    pub fn export(&self, game: &impl Game, layout: WeightLayout) -> Option<Vec<u8>> {
-        self.tensors(Dimensions::of(game), layout)
-    }
-
-    /// The same, for a bar of Chomp that may be too large to number.
-    pub fn export_on(&self, board: Board, layout: WeightLayout) -> Option<Vec<u8>> {
-        self.tensors(trainable(board).ok()?, layout)
-    }
-
-    fn tensors(&self, game: Dimensions, layout: WeightLayout) -> Option<Vec<u8>> {
+    pub fn export(&self, game: Dimensions, layout: WeightLayout) -> Option<Vec<u8>> {
         let (mut rest, mut parameters) = (&self.weights[..], Vec::new());
         for parameter in self.shape(game).ok().filter(|_| self.has_network())?.layouts() {
             let weights = rest.split_off(..parameter.len())?;

@@ -1,13 +1,11 @@
-use std::marker::PhantomData;
-
-use chomp_rules::{Board, Game, State};
+use chomp_rules::{Dimensions, Encode, Game, State};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Checkpoint, LearnerConfig, LearnerError, Provenance, Subject, Syllabus, Until, Workers,
-    checkpoint::trainable,
+    Checkpoint, LearnerConfig, LearnerError, Provenance, Syllabus, Until, Workers,
+    config::is_default,
     methods::{Algorithm, Report, Round, Setup},
-    network::{Foreign, Model},
+    network::{External, Model},
     random,
     stopwatch::{Phase, Stopwatch},
     trainer::{SavedTrainer, Trainer},
@@ -15,7 +13,6 @@ use crate::{
 
 /// What an iteration did. None of it comes from a solver.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Metrics {
     /// The iteration, from 1.
     pub iteration: u32,
@@ -29,19 +26,15 @@ pub struct Metrics {
     /// The positions that the network was asked about in this iteration.
     pub asked: usize,
     /// For TD, the positions that this iteration had no room for. They then count as won.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub dropped: usize,
     /// For TD, the positions of the buffer on which the network is still against its target.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub unfitted: usize,
 }
 
-fn is_zero(count: &usize) -> bool {
-    *count == 0
-}
-
 /// A method learning a game, one iteration at a time. See `docs/learner.md`.
-pub struct Learner<'a, G> {
+pub struct Learner<'a> {
     config: LearnerConfig,
     algorithm: Box<dyn Algorithm<'a> + 'a>,
     iteration: u32,
@@ -50,50 +43,21 @@ pub struct Learner<'a, G> {
     is_perfect: bool,
     workers: &'a Workers,
     phases: Vec<Phase>,
-    game: PhantomData<&'a G>,
 }
 
-impl<'a, G: Game> Learner<'a, G> {
+impl<'a> Learner<'a> {
     /// A learner that has played no game yet.
-    pub fn of(
-        subject: Subject<'a, G>,
-        config: &LearnerConfig,
-        syllabus: Syllabus<'a>,
-        workers: &'a Workers,
-    ) -> Result<Self, LearnerError> {
-        Self::begin(subject, config, syllabus, workers)
-    }
-
-    /// Short for [`Learner::of`] a numbered game.
     pub fn new(
-        game: &'a G,
+        game: &'a (impl Game + Encode),
         config: &LearnerConfig,
         syllabus: Syllabus<'a>,
         workers: &'a Workers,
     ) -> Result<Self, LearnerError> {
-        Self::of(Subject::Numbered(game), config, syllabus, workers)
-    }
-
-    /// Whether self-play has labelled a position, or its twin. Only a method that
-    /// [keeps tables](crate::Method::keeps_tables) can say.
-    pub fn has_visited(&self, state: State) -> bool {
-        self.algorithm.has_visited(state)
-    }
-}
-
-impl<'a, G> Learner<'a, G> {
-    pub(crate) fn begin(
-        subject: Subject<'a, impl Game>,
-        config: &LearnerConfig,
-        syllabus: Syllabus<'a>,
-        workers: &'a Workers,
-    ) -> Result<Self, LearnerError> {
-        config.validate()?;
+        let shape = config.shape(game.dimensions())?;
         if syllabus.labels.is_some() != config.method.is_supervised() {
             return Err(LearnerError::Labels);
         }
-        let shape = subject.shape(config)?;
-        let algorithm = config.method.begin(subject, Setup { config, shape, syllabus, workers })?;
+        let algorithm = config.method.begin(game, Setup { config, shape, syllabus, workers });
         let config = config.clone();
         Ok(Self {
             config,
@@ -103,16 +67,20 @@ impl<'a, G> Learner<'a, G> {
             is_perfect: false,
             workers,
             phases: Vec::new(),
-            game: PhantomData,
         })
     }
 
-    /// Takes a checkpoint's weights for its own. They are for this game or, if `bar` names one, for
-    /// that bar of Chomp, which may be smaller.
+    /// Whether self-play has labelled a position, or its twin. Only a method that
+    /// [keeps tables](crate::Method::keeps_tables) can say.
+    pub fn has_visited(&self, state: State) -> bool {
+        self.algorithm.has_visited(state)
+    }
+
+    /// Takes for its own the weights of a checkpoint of `game`: this one, or a smaller bar.
     pub fn starting_from(
         mut self,
         checkpoint: &Checkpoint,
-        bar: Option<Board>,
+        game: Dimensions,
     ) -> Result<Self, LearnerError> {
         let refuse = |cause: &dyn ToString| LearnerError::Start(cause.to_string());
         if checkpoint.provenance.method.is_supervised() && !self.config.method.is_supervised() {
@@ -120,15 +88,14 @@ impl<'a, G> Learner<'a, G> {
         }
         let trainer = self.algorithm.trainer_mut().filter(|_| checkpoint.has_network());
         let trainer = trainer.ok_or_else(|| refuse(&"`memory_only` has no network"))?;
-        let game = bar.map_or(Ok(trainer.shape.game), trainable);
-        let shape = game.and_then(|game| checkpoint.shape(game)).map_err(|cause| refuse(&cause))?;
+
+        let shape = checkpoint.shape(game).map_err(|cause| refuse(&cause))?;
         let weights = trainer.shape.inherit(&shape, &checkpoint.weights);
         trainer.network.set_weights(&weights.map_err(|cause| refuse(&cause))?);
         Ok(self)
     }
 
     /// Puts the caller's network in the place of its own. It then has no checkpoint to give.
-    #[doc(hidden)]
     pub fn with_model(mut self, model: Box<dyn Model>) -> Result<Self, LearnerError> {
         let trainer = self.algorithm.trainer_mut().filter(|_| !self.config.method.keeps_tables());
         let Some((bar, trainer)) =
@@ -138,7 +105,7 @@ impl<'a, G> Learner<'a, G> {
                 "a network of your own learns a bar, by the method \"td\"",
             ));
         };
-        trainer.network = Box::new(Foreign { model, rows: bar.rows() as usize });
+        trainer.network = Box::new(External { model, rows: bar.rows() as usize });
         Ok(self)
     }
 
@@ -151,6 +118,11 @@ impl<'a, G> Learner<'a, G> {
     /// iterations, the curriculum and the learning rates follow it.
     pub fn spend_time(&mut self, share: f64) {
         self.time_spent = share;
+    }
+
+    /// The share of its budget that is spent: of its iterations, or of its time if that is more.
+    pub fn spent(&self) -> f64 {
+        self.time_spent.max(f64::from(self.iteration) / f64::from(self.config.iterations)).min(1.0)
     }
 
     /// Whether it has used up its iterations or its time, or has found itself perfect.
@@ -168,7 +140,6 @@ impl<'a, G> Learner<'a, G> {
     }
 
     /// Where its time has gone, if its method says.
-    #[doc(hidden)]
     pub fn phases(&self) -> &[Phase] {
         &self.phases
     }

@@ -16,7 +16,6 @@
 //! ```
 
 mod checkpoint;
-mod compat;
 mod config;
 mod device;
 mod error;
@@ -30,7 +29,7 @@ mod search;
 mod setting;
 mod stopwatch;
 mod subgame;
-mod subject;
+
 mod trainer;
 mod workers;
 
@@ -41,11 +40,9 @@ pub use error::{LearnerError, NoBurn};
 pub use export::WeightLayout;
 pub use learner::{Learner, Metrics};
 pub use methods::{Method, Syllabus, Targets, TdConfig};
-#[doc(hidden)]
-pub use network::Model;
-pub use network::{Body, NetworkConfig, SheetsConfig};
-pub use player::{BarPlayer, NetworkPlayer};
+pub use network::{Body, Model, NetworkConfig, SheetsConfig};
+pub use player::NetworkPlayer;
 pub use setting::InvalidSetting;
 pub use stopwatch::Phase;
-pub use subject::Subject;
+
 pub use workers::{Workers, WorkersError};

@@ -7,24 +7,23 @@ mod td;
 
 use std::fmt;
 
-use chomp_rules::Game;
+use chomp_rules::{Dimensions, Encode, Game};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::algorithm::{Algorithm, FromRules, Report, Round, Setup, Size};
+pub(crate) use self::algorithm::{Algorithm, Report, Round, Setup, Size};
 pub use self::{
     algorithm::Syllabus,
     td::{Targets, TdConfig},
 };
 use crate::{
-    LearnerConfig, Subject,
+    LearnerConfig,
     error::LearnerError,
-    network::{Body, Dimensions, NetworkConfig, Shape},
+    network::{Body, NetworkConfig, Shape},
 };
 
 /// A way of learning. See `docs/learner.md`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Method {
     /// A partial retrograde analysis, distilled into a network that scores the position after a move.
     #[default]
@@ -68,20 +67,18 @@ impl Method {
         (self != Self::MemoryOnly).then(|| Shape::new(config, game, self.has_policy())).transpose()
     }
 
-    pub(crate) fn begin<'a, G: Game>(
+    pub(crate) fn begin<'a, G: Game + Encode>(
         self,
-        subject: Subject<'a, G>,
+        game: &'a G,
         setup: Setup<'a, '_>,
-    ) -> Result<Box<dyn Algorithm<'a> + 'a>, LearnerError> {
-        Ok(match self {
+    ) -> Box<dyn Algorithm<'a> + 'a> {
+        match self {
             Self::Afterstate | Self::MemoryOnly => {
-                Box::new(afterstate::Afterstate::new(subject.numbering()?, setup))
+                Box::new(afterstate::Afterstate::new(game, setup))
             }
-            Self::Alphazero | Self::Azal => {
-                Box::new(alphazero::AlphaZero::new(subject.numbering()?, setup))
-            }
-            Self::Td => subject.by_rules::<td::TdMethod>(setup),
-        })
+            Self::Alphazero | Self::Azal => Box::new(alphazero::AlphaZero::new(game, setup)),
+            Self::Td => Box::new(td::Td::new(game, setup)),
+        }
     }
 
     /// About the most bytes that it holds beside its network.

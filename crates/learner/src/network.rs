@@ -3,11 +3,11 @@
 mod architecture;
 #[cfg(feature = "burn")]
 mod conv;
-mod foreign;
+mod external;
 #[cfg(feature = "burn")]
 mod mlp;
 mod ntuple;
-mod positions;
+
 #[cfg(feature = "burn")]
 mod sheets;
 mod sheets_config;
@@ -16,17 +16,18 @@ mod table;
 mod tensors;
 mod transfer;
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
+use chomp_rules::{Board, Position};
+pub(crate) use chomp_rules::{Dimensions, Positions};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
     architecture::{Layout, Network, Padding, Rates, SHARD, Shape, Target},
-    foreign::Foreign,
-    positions::{Dimensions, Positions, Visible, laid_flat},
+    external::External,
     table::SURE,
 };
-pub use self::{foreign::Model, sheets_config::SheetsConfig};
+pub use self::{external::Model, sheets_config::SheetsConfig};
 use crate::{
     NoBurn,
     setting::{InvalidSetting, within},
@@ -35,7 +36,6 @@ use crate::{
 /// The kind of a network's hidden layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Body {
     /// Dense layers over all the features.
     Mlp,
@@ -78,7 +78,6 @@ impl fmt::Display for Body {
 /// The shape of the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct NetworkConfig {
     /// The kind of its hidden layers. Default `mlp`.
     pub body: Body,
@@ -95,7 +94,7 @@ pub struct NetworkConfig {
     #[serde(skip_serializing_if = "is_default_slots")]
     pub slots: u32,
     /// For `sheets`: its own settings.
-    #[serde(skip_serializing_if = "is_default_sheets")]
+    #[serde(skip_serializing_if = "crate::config::is_default")]
     pub sheets: SheetsConfig,
 }
 
@@ -122,10 +121,6 @@ fn is_default_slots(slots: &u32) -> bool {
     *slots == NetworkConfig::default().slots
 }
 
-fn is_default_sheets(sheets: &SheetsConfig) -> bool {
-    *sheets == SheetsConfig::default()
-}
-
 impl NetworkConfig {
     pub(crate) fn validate(&self) -> Result<(), InvalidSetting> {
         within("network.width", self.width, 2..=4096)?;
@@ -136,9 +131,14 @@ impl NetworkConfig {
     }
 }
 
+/// A bar as it is if its board is wide, and otherwise turned. Doing it twice gives the bar again.
+pub(crate) fn laid_flat(board: Board, bar: Cow<'_, Position>) -> Cow<'_, Position> {
+    if board.rows() > board.cols() { Cow::Owned(bar.transposed()) } else { bar }
+}
+
 #[cfg(all(test, feature = "burn"))]
 mod tests {
-    use chomp_rules::{Chomp, Game, Numbered};
+    use chomp_rules::{Chomp, Encode, Game};
 
     use super::*;
     use crate::random;
@@ -146,15 +146,15 @@ mod tests {
     #[test]
     fn every_shape_has_the_weights_and_outputs_that_it_says() {
         let game = Chomp::new("3x5".parse().unwrap()).unwrap();
-        let states: Vec<_> = game.states().take(4).collect();
+        let states: Vec<_> = game.positions().take(4).collect();
         for body in [Body::Mlp, Body::Conv, Body::Windows, Body::Tuples] {
             for (has_policy, outputs) in [(false, 1), (true, 16)] {
                 let config = NetworkConfig { body, width: 6, blocks: 2, ..Default::default() };
-                let shape = Shape::new(config, Dimensions::of(&game), has_policy).unwrap();
+                let shape = Shape::new(config, game.dimensions(), has_policy).unwrap();
                 let backend = crate::Device::Cpu.open().unwrap();
                 let network = shape.build(&backend, &mut random::stream(1, 0));
                 assert_eq!(network.weights().len(), shape.weight_count());
-                let given = network.outputs(Numbered(&game).show(&states), Padding::Full);
+                let given = network.outputs(game.encode(&states), Padding::Full);
                 assert_eq!(given.len(), 4 * outputs);
             }
         }

@@ -5,7 +5,7 @@ mod tree;
 
 use std::hash::Hash;
 
-use chomp_rules::{Game, State};
+use chomp_rules::Rules;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::{
@@ -23,20 +23,15 @@ pub(crate) fn memory(config: &SearchConfig, trees: usize, most_moves: usize) -> 
     edges * tree::BYTES_A_MOVE as f64 + (16 * MOST_MOVES_CACHED) as f64
 }
 
-/// Where each of a state's moves is among a policy head's outputs.
-pub(crate) fn move_indices(game: &impl Game, state: State) -> Vec<usize> {
-    let mut indices = Vec::new();
-    game.each_move(state, |step, _| indices.push(game.move_index(step)));
-    indices
+/// Where each of a position's moves is among a policy head's outputs.
+pub(crate) fn actions<R: Rules>(rules: &R, position: &R::Position) -> Vec<usize> {
+    rules.moves(position).map(|step| rules.action(step)).collect()
 }
 
-/// What one of a state's moves leads to. They count from 0, in the game's order.
-pub(crate) fn nth_child(game: &impl Game, state: State, index: usize) -> State {
-    let (mut found, mut indices) = (state, 0..);
-    game.each_move(state, |_, child| {
-        found = if indices.next() == Some(index) { child } else { found }
-    });
-    found
+/// What one of a position's moves leaves. They count from 0, in the order of the rules.
+pub(crate) fn nth_child<R: Rules>(rules: &R, position: &R::Position, index: usize) -> R::Position {
+    let child = rules.moves(position).nth(index).and_then(|step| rules.after(position, step));
+    child.expect("the position has so many moves")
 }
 
 pub(crate) struct Search<'a, P, F, C> {
@@ -88,7 +83,7 @@ where
         self.asked += positions.len();
         let predictions = (self.predict)(&positions);
         for (position, prediction) in positions.into_iter().zip(predictions) {
-            self.moves_cached += prediction.preferences.len();
+            self.moves_cached += prediction.logits.len();
             self.cache.insert(position, prediction);
         }
     }
@@ -96,7 +91,7 @@ where
 
 #[cfg(test)]
 mod tests {
-    use chomp_rules::Chomp;
+    use chomp_rules::{Chomp, Game, State};
 
     use super::*;
 
@@ -104,8 +99,8 @@ mod tests {
     fn solved(board: &str) -> (Chomp, Vec<bool>) {
         let game = Chomp::new(board.parse().unwrap()).unwrap();
         let mut is_lost: Vec<bool> = Vec::new();
-        for state in game.states() {
-            is_lost.push(game.children(state).iter().all(|child| !is_lost[child.index()]));
+        for state in game.positions() {
+            is_lost.push(game.children(&state).all(|child| !is_lost[child.index()]));
         }
         (game, is_lost)
     }
@@ -116,21 +111,21 @@ mod tests {
         let evaluate = |states: &[State]| {
             let prediction = |&state: &State| {
                 // The policy loves every illegal move, and is indifferent to the legal ones.
-                let mut outputs = vec![50.0; 1 + game.move_count()];
-                game.each_move(state, |step, _| outputs[1 + game.move_index(step)] = 0.0);
+                let mut outputs = vec![50.0; 1 + game.action_count()];
+                actions(&game, &state).into_iter().for_each(|action| outputs[1 + action] = 0.0);
                 outputs[0] = logit(is_lost[state.index()]);
-                Prediction::from_heads(move_indices(&game, state), &outputs)
+                Prediction::from_heads(actions(&game, &state), &outputs)
             };
             states.iter().map(prediction).collect()
         };
         let config = SearchConfig { simulations, ..SearchConfig::default() };
-        let won: Vec<_> = game.states().filter(|state| !is_lost[state.index()]).collect();
-        let child = |&state: &State, index| nth_child(&game, state, index);
+        let won: Vec<_> = game.positions().filter(|state| !is_lost[state.index()]).collect();
+        let child = |state: &State, index| nth_child(&game, state, index);
         let trees = Search::new(&config, evaluate, child).run(&won, |_| {});
         let is_mistake = |&(&state, tree): &(&State, &Tree<State>)| {
-            let children = game.children(state);
+            let children: Vec<_> = game.children(&state).collect();
             assert_eq!((tree.visits().count(), tree.visits().sum()), (children.len(), simulations));
-            !is_lost[children[tree.shortlist(1)[0]].index()]
+            !is_lost[children[tree.top_k(1)[0]].index()]
         };
         won.iter().zip(&trees).filter(is_mistake).count()
     }

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 use crate::Workers;
 
 /// The time that one part of a method has taken, over all its iterations.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Phase {
+    /// The part.
     pub name: &'static str,
+    /// Its wall time.
     pub wall: Duration,
     /// The part of that in which the work was shared among the threads.
     pub shared: Duration,
@@ -22,12 +23,12 @@ pub(crate) struct Stopwatch<'a> {
 
 impl<'a> Stopwatch<'a> {
     pub fn start(phases: &'a mut Vec<Phase>, workers: &'a Workers) -> Self {
-        Self { phases, workers, last: (Instant::now(), workers.time_shared()) }
+        Self { phases, workers, last: (Instant::now(), workers.time_in_parallel()) }
     }
 
     /// Charges the time since the last lap to a phase.
     pub fn lap(&mut self, name: &'static str) {
-        let now = (Instant::now(), self.workers.time_shared());
+        let now = (Instant::now(), self.workers.time_in_parallel());
         let index = self.phases.iter().position(|phase| phase.name == name).unwrap_or_else(|| {
             self.phases.push(Phase { name, ..Phase::default() });
             self.phases.len() - 1

@@ -3,10 +3,12 @@
 use std::num::NonZeroUsize;
 
 use chomp_learner::{
-    BarPlayer, Body, Checkpoint, CheckpointError, Device, Learner, LearnerConfig, LearnerError,
-    Method, NetworkPlayer, Subject, Syllabus, Until, Workers,
+    Body, Checkpoint, CheckpointError, Device, Learner, LearnerConfig, LearnerError, Method,
+    NetworkPlayer, Syllabus, Until, Workers,
 };
-use chomp_rules::{Bar, Bite, Chomp, Game, Oracle, Outcome, Player, Position, State};
+use chomp_rules::{
+    Bite, Board, Chomp, Game, GameId, Oracle, Outcome, Outlines, Player, Position, Rules, State,
+};
 
 const METHODS: [Method; 5] =
     [Method::Afterstate, Method::MemoryOnly, Method::Alphazero, Method::Azal, Method::Td];
@@ -40,35 +42,38 @@ fn chomp(board: &str) -> Chomp {
     Chomp::new(board.parse().unwrap()).unwrap()
 }
 
-struct BruteForce(Vec<Outcome>);
+struct BruteForce(Vec<Outcome>, GameId);
 
 impl BruteForce {
     fn of(game: &Chomp) -> Self {
         let mut outcomes = Vec::new();
-        for state in game.states() {
-            let wins =
-                game.children(state).iter().any(|child| outcomes[child.index()] == Outcome::Loss);
+        for state in game.positions() {
+            let wins = game.children(&state).any(|child| outcomes[child.index()] == Outcome::Loss);
             outcomes.push(if wins { Outcome::Win } else { Outcome::Loss });
         }
-        Self(outcomes)
+        Self(outcomes, GameId::of(game))
     }
 
-    fn mistakes(&self, game: &Chomp, player: &NetworkPlayer<'_, Chomp>) -> usize {
+    fn mistakes(&self, game: &Chomp, player: &NetworkPlayer<Board>) -> usize {
         let strategy = player.strategy(game).unwrap();
         let is_won = |state| self.outcome(state) == Outcome::Win;
-        game.states().filter(|&state| is_won(state) && is_won(strategy[state].unwrap())).count()
+        game.positions()
+            .filter(|&state| is_won(state) && is_won(strategy.reply(game, state).unwrap()))
+            .count()
     }
 
     fn syllabus(&self, method: Method) -> Syllabus<'_> {
-        let mut syllabus = Syllabus::default();
-        syllabus.labels = method.is_supervised().then_some(self);
-        syllabus
+        Syllabus { within: None, labels: method.is_supervised().then_some(self) }
     }
 }
 
 impl Oracle for BruteForce {
     fn outcome(&self, state: State) -> Outcome {
         self.0[state.index()]
+    }
+
+    fn game(&self) -> &GameId {
+        &self.1
     }
 }
 
@@ -91,16 +96,18 @@ fn train(board: &str, config: &LearnerConfig, threads: usize) -> Checkpoint {
     learner.checkpoint(board.to_owned())
 }
 
-fn player_of(checkpoint: Checkpoint, workers: &Workers) -> NetworkPlayer<'_, Chomp> {
-    let game = chomp(&checkpoint.provenance().board);
-    NetworkPlayer::new(checkpoint, game, workers).unwrap()
+fn player_of(checkpoint: Checkpoint, workers: &Workers) -> NetworkPlayer<Board> {
+    NetworkPlayer::new(&checkpoint, checkpoint.provenance().board.parse().unwrap(), workers)
+        .unwrap()
 }
 
 #[test]
 fn it_finds_the_two_classic_strategies() {
     let workers = workers(2);
     let player = player_of(train("5x6", &small(Method::Afterstate, 20), 2), &workers);
-    let opening = |board: String| player.choose(&[board.parse().unwrap()]).unwrap()[0].unwrap();
+    let opening = |board: String| {
+        player.choose(&Board::LARGEST, &[board.parse().unwrap()]).unwrap()[0].unwrap()
+    };
     for side in 2..=5 {
         assert_eq!(opening(format!("{side}x{side}")), Bite::new(2, 2));
         assert_eq!(opening(format!("2x{side}")), Bite::new(2, side));
@@ -171,54 +178,28 @@ fn a_learner_restored_before_every_iteration_learns_the_same() {
 }
 
 #[test]
-fn td_learns_the_same_from_the_rules_alone_and_the_others_need_a_numbering() {
-    let (workers, bar) = (workers(2), Bar::new("5x6".parse().unwrap()).unwrap());
-    for config in every_kind(3).filter(|config| !config.method.is_supervised()) {
-        let subject = Subject::<Chomp>::Bar(bar.clone());
-        match Learner::of(subject, &config, Syllabus::default(), &workers) {
-            Ok(mut learner) => {
-                while learner.iterate().unwrap().is_some() {}
-                assert_eq!(config.method, Method::Td);
-                assert!(
-                    learner.checkpoint("5x6".to_owned()).to_bytes()
-                        == train("5x6", &config, 2).to_bytes()
-                );
-            }
-            Err(refusal) => {
-                assert!(config.method.keeps_tables() && refusal.to_string().contains("numbered"))
-            }
-        }
-    }
-}
-
-#[test]
 fn a_network_plays_positions_of_any_size_as_it_plays_their_numbers() {
-    let (game, workers) = (chomp("4x5"), workers(2));
-    let positions: Vec<_> = game.states().map(|state| game.position(state)).collect();
+    let (game, any, workers) = (chomp("4x5"), Board::LARGEST, workers(2));
+    let states: Vec<_> = game.positions().collect();
+    let positions: Vec<_> = states.iter().map(|state| game.write(state)).collect();
     let turned: Vec<_> = positions.iter().map(Position::transposed).collect();
     for (config, simulations) in every_kind(1).zip([0, 9].into_iter().cycle()) {
         let checkpoint = train("4x5", &config, 2);
-        let numbered =
-            player_of(checkpoint.clone(), &workers).with_simulations(simulations).unwrap();
-        let player = BarPlayer::new(checkpoint, game.board(), &workers).unwrap();
-        let player = player.with_simulations(simulations).unwrap();
-        assert_eq!(player.choose(&positions).unwrap(), numbered.choose(&positions).unwrap());
+        let numbered = NetworkPlayer::new(&checkpoint, game.clone(), &workers).unwrap();
+        let numbered = numbered.with_simulations(simulations).unwrap();
+        let player = player_of(checkpoint, &workers).with_simulations(simulations).unwrap();
+        let bites = numbered.choose(&game, &states).unwrap();
+        assert_eq!(player.choose(&any, &positions).unwrap(), bites);
         assert_eq!(player.strategy(&game).unwrap(), numbered.strategy(&game).unwrap());
         assert_eq!(
             player.policy(&positions[77]).unwrap(),
             numbered.policy(&positions[77]).unwrap()
         );
-        assert_eq!(player.expect(&turned).unwrap(), numbered.expect(&positions).unwrap());
+        assert_eq!(player.expect(&any, &turned).unwrap(), numbered.expect(&game, &states).unwrap());
 
-        let beyond = player.choose(&["6x6".parse().unwrap()]);
-        assert_eq!(beyond.is_ok(), config.network.body == Body::Windows);
-        assert!(
-            player
-                .choose(&["33x33".parse().unwrap()])
-                .unwrap_err()
-                .to_string()
-                .contains("33 columns")
-        );
+        let choose = |bar: &str| player.choose(&any, &[bar.parse().unwrap()]);
+        assert_eq!(choose("6x6").is_ok(), config.network.body == Body::Windows);
+        assert!(choose("33x33").unwrap_err().to_string().contains("33 columns"));
     }
 }
 
@@ -246,14 +227,12 @@ fn only_the_supervised_method_takes_labels_and_they_change_what_it_learns() {
 fn self_play_keeps_inside_its_box_and_a_visit_counts_for_the_twin() {
     let (game, workers) = (chomp("5x6"), workers(2));
     let fits = |position: &Position| position.bounds().rows() <= 4 && position.bounds().cols() <= 2;
-    let within = |state| fits(&game.position(state));
-    let mut syllabus = Syllabus::default();
-    syllabus.within = Some(&within);
+    let syllabus = Syllabus { within: Board::new(4, 2).ok(), labels: None };
     let mut learner =
         Learner::new(&game, &small(Method::MemoryOnly, 5), syllabus, &workers).unwrap();
     while learner.iterate().unwrap().is_some() {}
-    for state in game.states() {
-        let position = game.position(state);
+    for state in game.positions() {
+        let position = game.write(&state);
         assert_eq!(learner.has_visited(state), fits(&position) || fits(&position.transposed()));
     }
 }
@@ -276,19 +255,19 @@ fn a_saved_network_makes_the_same_bite_however_it_is_asked() {
             });
         for game in [chomp("4x5"), chomp("4x3")] {
             let strategy = original.strategy(&game).unwrap();
-            for state in game.states() {
-                let alone = [game.position(state)];
-                let left = reloaded.choose(&alone).unwrap()[0]
-                    .and_then(|bite| alone[0].after(bite).unwrap());
-                assert_eq!(left, strategy[state].map(|reply| game.position(reply)));
+            for state in game.positions() {
                 assert_eq!(
-                    reloaded.expect(&alone).unwrap(),
+                    reloaded.choose(&game, &[state]).unwrap(),
+                    [strategy.chosen(&game, state)]
+                );
+                assert_eq!(
+                    reloaded.expect(&game, &[state]).unwrap(),
                     strategy.expected(state).map(|one| vec![one])
                 );
             }
         }
-        let refusal = original.choose(&["5x4".parse().unwrap()]).unwrap_err();
-        assert!(refusal.to_string().contains("5 rows and 4 columns do not fit"));
+        let refusal = original.choose(&Board::LARGEST, &["5x5".parse().unwrap()]).unwrap_err();
+        assert!(refusal.to_string().contains("5 rows and 5 columns do not fit"));
         assert!(original.strategy(&chomp("4x6")).is_err());
     }
 }
@@ -303,7 +282,10 @@ fn a_cut_or_altered_checkpoint_is_refused() {
         assert!(Checkpoint::read(&altered[..]).is_err(), "altered at {at}");
     }
     assert!(Checkpoint::read(&[&whole[..], b"!"].concat()[..]).is_err());
-    assert!(Checkpoint::read(&whole[..]).unwrap().check(&chomp("2x3")).is_err());
+    assert!(
+        NetworkPlayer::new(&Checkpoint::read(&whole[..]).unwrap(), chomp("2x3"), &workers(1))
+            .is_err()
+    );
     assert!(matches!(Checkpoint::read(&b"board = 3"[..]), Err(CheckpointError::Foreign)));
     assert!(matches!(
         Checkpoint::read(&b"CHOMPNET\x09\0\0\0"[..]),
@@ -333,8 +315,8 @@ fn a_learner_that_finds_itself_perfect_is() {
         for (method, body) in kinds {
             let mut config = until_perfect(method, body, seed);
             config.network.symmetric = seed % 3 > 0;
-            if Subject::Numbered(&game).check(&config).is_err() {
-                assert!(body == Body::Windows && game.outline(State(0)).is_none());
+            if config.memory(&game, 1).is_err() {
+                assert!(body == Body::Windows && Outlines::new(game.board()).is_none());
                 continue;
             }
             let mut learner = Learner::new(&game, &config, Syllabus::default(), &workers).unwrap();
@@ -377,8 +359,8 @@ fn a_run_until_perfect_is_the_same_on_any_threads_and_however_it_is_resumed() {
 }
 
 #[test]
-fn of_our_crates_it_uses_only_the_rules() {
+fn of_our_crates_it_uses_only_the_rules_and_the_context() {
     let words = include_str!("../Cargo.toml").split(|c: char| !c.is_alphabetic() && c != '-');
     let ours: Vec<_> = words.filter(|word| word.starts_with("chomp")).collect();
-    assert_eq!(ours, ["chomp-learner", "chomp-rules"]);
+    assert_eq!(ours, ["chomp-learner", "chomp-context", "chomp-rules"]);
 }

@@ -6,7 +6,6 @@ use crate::Element;
 
 /// The truth about a game before its first move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Answer {
     /// The outcome for the first player.
     pub outcome: Outcome,

@@ -106,7 +106,7 @@ impl Cuboid {
         let has_value =
             rows <= 2 || board.approximate_positions() <= MOST_POSITIONS_FOR_A_FLAT_VALUE;
         let grundy = match has_value.then(|| solver.grundy_values(&[bar])) {
-            None | Some(Err(SolverError::OutOfMemory { .. })) => None,
+            None | Some(Err(SolverError::OutOfMemory(_))) => None,
             Some(values) => values?.pop(),
         };
         let cells = bites.into_iter().map(|bite| {

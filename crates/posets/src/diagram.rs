@@ -3,7 +3,8 @@
 //! A zero-suppressed decision diagram asks of each element in turn whether it is still there. A
 //! position's number is its place among the paths, so every move leads to a lower number.
 
-use chomp_solver::{Solver, SolverError, Task};
+use chomp_context::Task;
+use chomp_solver::{Solver, SolverError};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -53,7 +54,9 @@ impl Diagram {
             order,
             solver,
             job,
-            task: solver.task(format!("{job}: numbering its positions"), order.len()),
+            task: solver
+                .context()
+                .task(format!("{job}: numbering its positions"), order.len() as u64),
             nodes: vec![end],
             paths: vec![1.0],
             most_paths: 1.0,
@@ -203,6 +206,6 @@ impl Builder<'_> {
                 1 << (bytes / GIGABYTE).ilog2()
             );
         }
-        self.solver.budget().check(self.job, bytes as f64)
+        Ok(self.solver.budget().check(self.job, bytes as f64)?)
     }
 }

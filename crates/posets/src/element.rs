@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 /// What a player can take, by the name that people give it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
-#[non_exhaustive]
 pub enum Element {
     /// A cell of a box, or in Nim a heap and a counter of it. All count from 1.
     Cell(Vec<u32>),

@@ -5,12 +5,14 @@ mod remains;
 mod symmetry;
 
 use std::{
-    fmt,
+    fmt, mem,
     sync::{Arc, OnceLock},
 };
 
-use chomp_rules::{Game, GameId, State};
-use chomp_solver::{Solver, SolverError};
+use chomp_rules::{
+    Dimensions, Encode, FeatureWriter, Game, GameId, Oracle, Positions, Rules, State,
+};
+use chomp_solver::{Solvable, Solver, SolverError};
 use rand::{
     SeedableRng,
     rngs::Xoshiro256PlusPlus,
@@ -41,8 +43,9 @@ pub(crate) struct Parts {
     pub order: Order,
     pub elements: Vec<Element>,
     pub numbers: FxHashMap<Element, usize>,
-    diagram: Diagram,
-    features: Features,
+    diagram: Arc<Diagram>,
+    feature_count: usize,
+    features: FeatureWriter,
     symmetry: Symmetry,
     outcomes: OnceLock<GrundyTable>,
 }
@@ -65,10 +68,15 @@ impl PosetGame {
             let (job, limit) = (format!("playing {relative}"), format!("{MOST_ELEMENTS} elements"));
             return Err(SolverError::PastLimit { job, limit });
         }
+        let diagram = Arc::new(Diagram::new(&order, solver, &relative.job())?);
+        let features = Features::new(relative, &order);
         Ok(Self(Arc::new(Parts {
             relative: relative.clone(),
-            diagram: Diagram::new(&order, solver, &relative.job())?,
-            features: Features::new(relative, &order),
+            diagram: diagram.clone(),
+            feature_count: features.count(),
+            features: FeatureWriter(Box::new(move |state, inputs| {
+                features.write(diagram.members(state.0 as u32), inputs);
+            })),
             symmetry: Symmetry::new(relative),
             numbers: elements.iter().cloned().zip(0..).collect(),
             outcomes: OnceLock::new(),
@@ -80,11 +88,6 @@ impl PosetGame {
     /// What is played.
     pub fn relative(&self) -> &Relative {
         &self.0.relative
-    }
-
-    /// The position before the first move.
-    pub fn whole(&self) -> Remains {
-        self.position(State(self.state_count() - 1))
     }
 
     /// What a move takes.
@@ -107,7 +110,6 @@ impl PosetGame {
     }
 
     /// Its states, or only the lost ones: in order, or so many different ones in a random order.
-    #[doc(hidden)]
     pub fn listed<'a>(
         &'a self,
         truth: &'a GrundyTable,
@@ -116,23 +118,23 @@ impl PosetGame {
         seed: u64,
     ) -> Box<dyn Iterator<Item = State> + 'a> {
         let states =
-            move || self.states().filter(move |&state| !only_lost || truth.value(state) == 0);
+            move || self.positions().filter(move |&state| !only_lost || truth.value(state) == 0);
         let Some(size) = sample else { return Box::new(states()) };
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut drawn = states().sample(rng, size.min(self.state_count()) as usize);
+        let mut drawn = states().sample(rng, self.state_count().min(size.into()) as usize);
         drawn.shuffle(rng);
         Box::new(drawn.into_iter())
     }
 
     pub(crate) fn members(&self, state: State) -> Set {
         let mut members = Set::with_capacity(self.0.order.len());
-        self.0.diagram.members(state.0).for_each(|element| members.insert(element));
+        self.0.diagram.members(state.0 as u32).for_each(|element| members.insert(element));
         members
     }
 
     /// The state of some elements and all below them.
     pub(crate) fn beneath(&self, tops: impl IntoIterator<Item = usize>) -> State {
-        State(self.0.diagram.rank(&self.0.order.beneath(tops)))
+        State(self.0.diagram.rank(&self.0.order.beneath(tops)).into())
     }
 }
 
@@ -163,29 +165,23 @@ fn order_and_elements(
     }
 }
 
-impl Game for PosetGame {
-    type Position = Remains;
+impl Rules for PosetGame {
+    type Position = State;
     type Move = Take;
+    type Written = Remains;
 
-    fn state_count(&self) -> u32 {
-        self.0.diagram.positions()
+    fn moves(&self, state: &State) -> impl Iterator<Item = Take> {
+        self.0.diagram.members(state.0 as u32).map(Take)
     }
 
-    fn position(&self, state: State) -> Remains {
-        Remains { game: self.clone(), state }
+    fn children(&self, state: &State) -> impl Iterator<Item = State> {
+        self.0.diagram.children(state.0 as u32).map(|child| State(child.into()))
     }
 
-    fn state(&self, position: &Remains) -> Option<State> {
-        let is_of_this_game =
-            Arc::ptr_eq(&self.0, &position.game.0) || self.relative() == position.game.relative();
-        is_of_this_game.then_some(position.state)
-    }
-
-    fn each_move(&self, state: State, mut visit: impl FnMut(Take, State)) {
-        let diagram = &self.0.diagram;
-        for (element, child) in diagram.members(state.0).zip(diagram.children(state.0)) {
-            visit(Take(element), State(child));
-        }
+    fn after(&self, &state: &State, Take(element): Take) -> Option<State> {
+        let mut members = Some(self.members(state)).filter(|members| members.contains(element))?;
+        members.difference_with(self.0.order.above(element));
+        Some(State(self.0.diagram.rank(&members).into()))
     }
 
     /// Every box inside a box, the first so many heaps, or a whole poset.
@@ -196,34 +192,90 @@ impl Game for PosetGame {
                 (0..order.len()).map(|corner| self.beneath([corner])).collect()
             }
             Relative::Nim(_) => order.tops(&order.all()).map(|top| self.beneath(0..=top)).collect(),
-            Relative::Poset(_) => vec![self.whole().state],
+            Relative::Poset(_) => vec![self.whole()],
         }
     }
 
-    fn size(&self, state: State) -> u32 {
-        self.0.diagram.members(state.0).count() as u32
-            + u32::from(self.relative().cuboid().is_some())
+    fn size(&self, state: &State) -> u64 {
+        self.move_count(state) + u64::from(self.relative().cuboid().is_some())
     }
 
-    fn canonical(&self, state: State) -> State {
+    fn canonical(&self, &state: &State) -> State {
         let images = self.0.symmetry.images(&self.members(state));
-        images.iter().map(|image| State(self.0.diagram.rank(image))).min().unwrap_or(state)
+        images.iter().map(|image| State(self.0.diagram.rank(image).into())).min().unwrap_or(state)
     }
 
     /// A network needs an output even where there is nothing to take.
-    fn move_count(&self) -> usize {
+    fn action_count(&self) -> usize {
         self.0.order.len().max(1)
     }
 
-    fn move_index(&self, take: Take) -> usize {
+    fn action(&self, take: Take) -> usize {
         take.0
     }
 
-    fn feature_count(&self) -> usize {
-        self.0.features.count()
+    fn move_of(&self, action: usize) -> Take {
+        Take(action)
     }
 
-    fn write_features(&self, state: State, features: &mut [f32]) {
-        self.0.features.write(self.0.diagram.members(state.0), features);
+    fn write(&self, &state: &State) -> Remains {
+        Remains { game: self.clone(), state }
+    }
+
+    /// It also reads the positions of a smaller game that fits inside this one.
+    fn read(&self, Remains { game, state }: &Remains) -> Option<State> {
+        if Arc::ptr_eq(&self.0, &game.0) || self.relative() == game.relative() {
+            return Some(*state);
+        }
+        // The same names need not be in the same order.
+        let is_alike = !matches!(self.relative(), Relative::Poset(_))
+            && mem::discriminant(self.relative()) == mem::discriminant(game.relative());
+        let numbers = game.moves(state).map(|take| self.0.numbers.get(game.element(take)).copied());
+        Some(self.beneath(numbers.collect::<Option<Vec<_>>>().filter(|_| is_alike)?))
+    }
+}
+
+impl Game for PosetGame {
+    fn state_count(&self) -> u64 {
+        self.0.diagram.positions().into()
+    }
+
+    fn rank(&self, state: State) -> State {
+        state
+    }
+
+    fn unrank(&self, state: State) -> State {
+        state
+    }
+}
+
+impl Encode for PosetGame {
+    fn dimensions(&self) -> Dimensions {
+        let (states, features) = (self.state_count() as f64, self.0.feature_count);
+        Dimensions { states, features, grid: [1, features], moves: self.action_count(), bar: None }
+    }
+
+    fn encode<'a>(&'a self, states: &'a [State]) -> Positions<'a> {
+        Positions::Relative(&self.0.features, states)
+    }
+
+    fn fits(&self, &state: &State) -> bool {
+        self.contains(state)
+    }
+}
+
+impl Solvable for PosetGame {
+    fn solve_all(
+        &self,
+        states: &[State],
+        _: bool,
+        solver: &Solver,
+    ) -> Result<Vec<Vec<Take>>, SolverError> {
+        let truth = self.outcomes(solver)?;
+        Ok(states.iter().map(|&state| self.winning_moves(state, &truth)).collect())
+    }
+
+    fn oracle(&self, solver: &Solver) -> Result<Arc<dyn Oracle + Send>, SolverError> {
+        Ok(Arc::new(self.outcomes(solver)?))
     }
 }

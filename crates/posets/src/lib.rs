@@ -22,7 +22,7 @@ mod ordinal;
 mod poset;
 mod relative;
 mod splitting;
-mod translated;
+
 mod values;
 
 pub use answer::Answer;
@@ -37,7 +37,5 @@ pub use ordinal::{
 };
 pub use poset::{Poset, PosetError, PosetFile, PosetFormat, Spelling};
 pub use relative::{Heaps, Relative};
-// For the lab's other crates, and under no promise.
-#[doc(hidden)]
-pub use translated::Translated;
+
 pub use values::GrundyTable;

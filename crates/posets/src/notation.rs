@@ -8,7 +8,6 @@ use crate::PosetError;
 
 /// Text that is not the game, position or move that it should be.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum RelativeError {
     /// It is written wrongly, or is past a limit.
     #[error("{text:?} is not {kind}: {fault}")]

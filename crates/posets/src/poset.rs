@@ -131,7 +131,7 @@ impl Poset {
             let job = format!("solving the part of the poset with {:?}", self.names[part[0]]);
             let values = first_moves(&self.order(&part, &job)?, solver, &job)?;
             let names = part.into_iter().map(|element| Element::Name(self.names[element].clone()));
-            Ok(names.zip(values).collect())
+            Ok::<_, SolverError>(names.zip(values).collect())
         };
         Ok(Answer::of_parts(self.parts().into_iter().map(moves).collect::<Result<_, _>>()?))
     }

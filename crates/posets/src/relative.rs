@@ -1,9 +1,11 @@
-use std::{fmt, path::Path, str::FromStr};
+use std::{fmt, fs::File, path::Path, str::FromStr};
 
+use chomp_context::MemoryBudget;
+use chomp_input::TextError;
 use chomp_solver::{Solver, SolverError};
 
 use crate::{
-    Answer, Cuboid, Divisors, Element, Poset, PosetFile, RelativeError, Spelling,
+    Answer, Cuboid, Divisors, Element, Poset, PosetFile, PosetFormat, RelativeError, Spelling,
     element::joined,
     notation::{bad, items, number},
     order::MOST_ELEMENTS,
@@ -17,7 +19,6 @@ const BYTES_TO_LOAD: u64 = 200_000_000;
 /// It is written `3x4x5`, `divisor 720`, `nim 1,3,5`, or `poset` with its relations on the lines
 /// that follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Relative {
     /// A box.
     Box(Cuboid),
@@ -78,11 +79,9 @@ impl Relative {
             _ => return text.parse(),
         };
         let path = Some(folder.join(name)).filter(|path| path.exists()).unwrap_or(name.into());
-        let file = PosetFile::load(
-            &path,
-            Spelling::Checked,
-            &Solver::default().with_memory(BYTES_TO_LOAD),
-        );
+        let (format, memory) = (PosetFormat::of(&path), MemoryBudget(BYTES_TO_LOAD));
+        let file = File::open(&path).map_err(|cause| TextError::from(cause).into());
+        let file = file.and_then(|file| PosetFile::read(file, format, Spelling::Checked, memory));
         let unread = |cause| RelativeError::Poset { name: name.to_owned(), cause };
         let file = file.map_err(unread)?;
         log::info!("Read from {name}: {file}.");

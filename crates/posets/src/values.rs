@@ -5,8 +5,9 @@
 
 use std::sync::Arc;
 
+use chomp_context::Watch;
 use chomp_rules::{GameId, Oracle, Outcome, State};
-use chomp_solver::{Solver, SolverError, Watch};
+use chomp_solver::{Solver, SolverError};
 
 use crate::{
     answer::{Value, least_missing},
@@ -27,14 +28,13 @@ impl Oracle for GrundyTable {
         if self.values[state.index()] == 0 { Outcome::Loss } else { Outcome::Win }
     }
 
-    fn game(&self) -> Option<&GameId> {
-        Some(&self.game)
+    fn game(&self) -> &GameId {
+        &self.game
     }
 }
 
 impl GrundyTable {
     /// A position's Grundy value.
-    #[doc(hidden)]
     pub fn value(&self, state: State) -> u32 {
         self.values[state.index()].into()
     }
@@ -97,7 +97,7 @@ impl DiagramWalk<'_> {
         self.values.push(least_missing(left));
         self.children.truncate(frame);
         match self.values.len() % POSITIONS_A_REPORT {
-            0 => self.watch.advance(self.values.len() as u64),
+            0 => Ok(self.watch.advance(self.values.len() as u64)?),
             _ => Ok(()),
         }
     }

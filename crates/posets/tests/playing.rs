@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use chomp_posets::{PosetGame, Relative};
-use chomp_rules::{Game, Oracle, Outcome, State};
+use chomp_rules::{Encode, Game, Oracle, Outcome, Rules, State};
 use chomp_solver::Solver;
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -22,8 +22,8 @@ fn game(text: &str) -> PosetGame {
 }
 
 fn features(game: &PosetGame, state: State) -> Vec<u8> {
-    let mut features = vec![0.0; game.feature_count()];
-    game.write_features(state, &mut features);
+    let mut features = vec![0.0; game.dimensions().features];
+    game.encode(&[state]).write_features(0, &mut features);
     features.into_iter().map(|feature| feature as u8).collect()
 }
 
@@ -39,29 +39,30 @@ fn every_game_keeps_the_promises_of_the_trait() {
     for game in GAMES.map(game) {
         let truth = game.outcomes(&Solver::default()).unwrap();
         let mut seen = HashSet::new();
-        for state in game.states() {
-            let position = game.position(state);
+        for state in game.positions() {
+            let position = game.write(&state);
             assert_eq!(game.read_position(&position.to_string()).unwrap().state(), state);
             assert!(seen.insert(features(&game, state)), "{position}");
-            game.each_move(state, |take, child| {
-                assert!(child < state && game.size(child) < game.size(state));
+            for (take, child) in game.options(&state) {
+                assert_eq!(game.after(&state, take), Some(child));
+                assert!(child < state && game.size(&child) < game.size(&state));
                 assert_eq!(position.read_move(&game.element(take).to_string()).unwrap(), take);
-            });
+            }
             let is_won = !game.winning_moves(state, &truth).is_empty();
             assert_eq!(truth.outcome(state) == Outcome::Win, is_won);
 
-            let twins = |state| {
-                HashSet::<_>::from_iter(game.children(state).into_iter().map(|s| game.canonical(s)))
-            };
-            assert_eq!(twins(state), twins(game.canonical(state)), "{position}");
+            let twins =
+                |state| HashSet::<_>::from_iter(game.children(&state).map(|s| game.canonical(&s)));
+            assert_eq!(twins(state), twins(game.canonical(&state)), "{position}");
         }
     }
 }
 
 #[test]
 fn twins_are_counted_once() {
-    let count =
-        |game: PosetGame| HashSet::<_>::from_iter(game.states().map(|s| game.canonical(s))).len();
+    let count = |game: PosetGame| {
+        HashSet::<_>::from_iter(game.positions().map(|s| game.canonical(&s))).len()
+    };
     // Burnside: of the 20 shapes, 10 survive a mirror and 5 a rotation. One is empty.
     assert_eq!(count(game("2x2x2")), (20 + 3 * 10 + 2 * 5) / 6 - 1);
     assert_eq!(count(game("nim 2,2,2")), 10);
@@ -71,8 +72,8 @@ fn twins_are_counted_once() {
 fn nim_is_lost_where_the_heaps_cancel() {
     let game = game("nim 1,3,5,7");
     let truth = game.outcomes(&Solver::default()).unwrap();
-    for state in game.states() {
-        let heaps = game.position(state).to_string();
+    for state in game.positions() {
+        let heaps = game.write(&state).to_string();
         let sum = heaps.split(',').fold(0, |sum, size| sum ^ size.parse::<u32>().unwrap());
         assert_eq!(truth.outcome(state) == Outcome::Loss, sum == 0, "{heaps}");
     }
@@ -99,8 +100,8 @@ proptest! {
         if let Ok(position) = game.read_position(&text) {
             prop_assert!(position.state().0 < game.state_count());
         }
-        if let Ok(take) = game.whole().read_move(&text) {
-            prop_assert!(game.whole().after(take).is_some());
+        if let Ok(take) = game.write(&game.whole()).read_move(&text) {
+            prop_assert!(game.write(&game.whole()).after(take).is_some());
         }
     }
 }

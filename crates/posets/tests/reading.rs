@@ -5,7 +5,8 @@ use chomp_solver::Solver;
 use proptest::{prelude::*, test_runner::RngSeed};
 
 fn read(text: &str) -> Result<Poset, String> {
-    let file = PosetFile::read(text.as_bytes(), Spelling::Checked, &Solver::default());
+    let file =
+        PosetFile::read(text.as_bytes(), None, Spelling::Checked, Solver::default().budget());
     file.map(|file| file.poset).map_err(|error| error.to_string())
 }
 
@@ -192,7 +193,9 @@ fn dot_is_read_by_its_grammar() {
 #[test]
 fn what_was_assumed_is_said() {
     let said = |text: &str| {
-        PosetFile::read(text.as_bytes(), Spelling::Checked, &Solver::default()).unwrap().to_string()
+        PosetFile::read(text.as_bytes(), None, Spelling::Checked, Solver::default().budget())
+            .unwrap()
+            .to_string()
     };
     assert!(said("child,parent\nb,a").ends_with(r#"line 1; "parent" is below "child""#));
     let pentagon = said("0 1\n0 4\n1 2\n2 3\n3 4");

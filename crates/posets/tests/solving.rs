@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, num::NonZeroU64};
 
+use chomp_context::Context;
 use chomp_posets::{Answer, Divisors, Element, Poset, Relative};
 use chomp_rules::{Board, Outcome, Position};
 use chomp_solver::Solver;
@@ -74,7 +75,7 @@ proptest! {
         prop_assert_eq!((grundy(&answer), moves(&answer)), by_brute_force(count, &pairs));
 
         // Too little memory for any table leaves it to the search.
-        let searched = text.parse::<Relative>().unwrap().solve(&Solver::default().with_memory(0));
+        let searched = text.parse::<Relative>().unwrap().solve(&Solver::new(Context::default().with_memory(0)));
         prop_assert_eq!(searched.unwrap(), answer);
     }
 
@@ -201,7 +202,7 @@ fn a_long_path_is_solved_by_splitting_it() {
 
 #[test]
 fn a_game_too_large_is_refused_with_an_estimate() {
-    let small = Solver::default().with_memory(100_000_000);
+    let small = Solver::new(Context::default().with_memory(100_000_000));
     for (game, estimate) in [
         ("5x5x5", "2.7e8 positions"),
         ("9x9x9x9", "positions or more"),

@@ -10,9 +10,9 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 /// A family's parameters, the place of a bite along a row or column, and a board's side.
-pub const VARIABLES: [char; 5] = ['k', 'm', 'p', 'j', 'n'];
+pub(crate) const VARIABLES: [char; 5] = ['k', 'm', 'p', 'j', 'n'];
 pub const K: usize = 0;
-pub const J: usize = 3;
+pub(crate) const J: usize = 3;
 pub const N: usize = 4;
 pub const MOST_PARAMETERS: usize = J;
 
@@ -116,7 +116,7 @@ impl fmt::Display for Affine {
 }
 
 /// Runs of equal rows, each a length and a count, as a formula has them.
-pub fn written_runs(runs: impl Iterator<Item = (Affine, Affine)>) -> String {
+pub(crate) fn written_runs(runs: impl Iterator<Item = (Affine, Affine)>) -> String {
     let run = |(length, count): (Affine, Affine)| match count.as_constant() {
         Some(count @ ..=2) => vec![length.to_string(); count as usize].join(", "),
         _ => format!("{}^{}", length.as_operand(), count.as_operand()),

@@ -13,7 +13,6 @@ const FORMAT: u32 = 2;
 /// What a certificate says is true.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Claim {
     /// Every member is lost.
     Family(Formula),
@@ -108,7 +107,6 @@ impl Listing {
 
 /// Text that is no certificate, true or false.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Unreadable {
     /// It is not JSON with the right keys.
     #[error("it is not a certificate: {0}")]
@@ -120,9 +118,8 @@ pub enum Unreadable {
 
 impl Certificate {
     /// How its JSON begins in format 1.
-    pub const OPENING: &str = r#"{"format":1,"claim":"#;
+    pub(crate) const OPENING: &str = r#"{"format":1,"claim":"#;
     /// How it begins in each format.
-    #[doc(hidden)]
     pub const OPENINGS: [&str; FORMAT as usize] = [Self::OPENING, r#"{"format":2,"claim":"#];
 
     /// The certificate that a family is lost by the theorem of [`ThreeChains`](crate::ThreeChains).

@@ -59,7 +59,6 @@ impl Certificate {
     }
 
     /// Succeeds only if its tables are right and show that a position is won. The claim is ignored.
-    #[doc(hidden)]
     pub fn watched_check_of_win<E: From<Flaw>>(
         &self,
         position: &Position,

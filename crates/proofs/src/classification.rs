@@ -14,7 +14,6 @@ use crate::{
 
 /// Every lost position of a pattern, each of them once.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Classification {
     /// The pattern.
     pub pattern: Pattern,

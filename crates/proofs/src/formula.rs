@@ -25,7 +25,6 @@ pub struct Formula {
 
 impl Formula {
     /// The family of some runs, each a length and a count, that the caller knows to be well formed.
-    #[doc(hidden)]
     pub fn of(parameters: usize, runs: impl IntoIterator<Item = (Affine, Affine)>) -> Self {
         let runs = runs.into_iter().map(|(length, count)| EqualRows { length, count });
         // Empty rows may end a list, but may not stand above others.
@@ -88,7 +87,7 @@ impl Formula {
     }
 }
 
-/// The same values, with one letter larger.
+/// Some values, with one letter made larger.
 pub(crate) fn raised(mut values: Values, letter: usize, by: u32) -> Values {
     values[letter] += by;
     values

@@ -10,14 +10,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[doc(hidden)]
 pub mod affine;
 mod answer;
 mod certificate;
 mod check;
 mod class;
 mod classification;
-mod compat;
 mod decision;
 mod formula;
 mod lean;

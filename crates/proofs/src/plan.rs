@@ -17,7 +17,6 @@ const FARTHEST: u32 = 1 << 30;
 #[error(
     "with {class} left out, at least {at_least} shapes lie inside the rest, and the limit is {MOST_PARTS}"
 )]
-#[non_exhaustive]
 pub struct ClassTooLarge {
     /// The class.
     pub class: Class,
@@ -27,7 +26,6 @@ pub struct ClassTooLarge {
 
 /// How far the tables have come.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Progress {
     /// The parts that are done.
     pub parts: u64,

@@ -13,11 +13,11 @@ use crate::{Class, table::PartTable};
 /// The tables that the bites from one part lead to.
 #[derive(Default)]
 pub(crate) struct ChildTables<'a> {
-    /// For each cell of the part.
+    /// The table that is left by a bite at each cell of the part.
     pub inner: Vec<(Bite, &'a PartTable)>,
-    /// For each length from 0 that cuts the part when the first chain is bitten to it.
+    /// The table that is left when the first chain is bitten to each length from 0 that cuts the part.
     pub by_first: Vec<&'a PartTable>,
-    /// The same, for the second chain.
+    /// The table that is left when the second chain is bitten to each such length.
     pub by_second: Vec<&'a PartTable>,
 }
 

@@ -15,7 +15,6 @@ use crate::{
 
 /// The positions in which the first two rows and the first column are free, and that have a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ThreeChains {
     /// `a,b,1^c`, by Berlekamp, Conway and Guy.
     WinningWays,

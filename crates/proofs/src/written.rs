@@ -16,7 +16,6 @@ const IDLE_WORDS: [&str; 4] = ["all", "any", "each", "every"];
 
 /// A family, and what the letters of its text became.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct WrittenFormula {
     /// The family, in letters that begin at 0.
     pub formula: Formula,
@@ -26,7 +25,6 @@ pub struct WrittenFormula {
 
 /// A letter that stands for every whole number from some value on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LetterRange {
     /// The letter.
     pub letter: char,

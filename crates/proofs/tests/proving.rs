@@ -5,7 +5,7 @@ mod support;
 use std::collections::HashSet;
 
 use chomp_proofs::{Formula, Pattern, Plan, WrittenFormula};
-use chomp_rules::{Chomp, Game, Position};
+use chomp_rules::{Chomp, Game, Position, Rules};
 use support::{BruteForce, after, classified, tables_of};
 
 fn smallest_won(formula: &str) -> Option<String> {
@@ -19,7 +19,7 @@ fn every_class_gives_the_winning_bites_of_brute_force() {
     let plans = ["a,b,6^4", "a,6^5,1^b", "6^6,2^a,1^b"]
         .map(|text| Plan::for_pattern(&text.parse().unwrap()));
     let classes = plans.map(|plan| plan.tables().unwrap());
-    for position in game.states().map(|state| game.position(state)) {
+    for position in game.positions().map(|state| game.write(&state)) {
         let winning: Vec<_> =
             position.bites().filter(|&bite| truth.is_lost(&after(&position, bite))).collect();
         for tables in classes.iter().chain([&Plan::for_position(&position).tables().unwrap()]) {

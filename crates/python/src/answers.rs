@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use chomp_proofs::{Pattern, Plan, ThreeChains, WrittenFormula};
 use chomp_rules::{
-    Bite, Board, Chomp, Coords, Drawing, Game, Oracle, Outcome, Position, Rank, Ranking,
+    Bite, Board, Chomp, Coords, Drawing, Oracle, Outcome, Position, Rank, Ranking, Rules,
 };
 use chomp_solver::Selection;
 use pyo3::{exceptions::PyValueError, prelude::*};
@@ -72,8 +72,7 @@ pub fn positions<'py>(
             }
             return Ok(values);
         }
-        let mut selection = Selection::default();
-        (selection.only_lost, selection.sample, selection.seed) = (lost, sample, seed);
+        let selection = Selection { only_lost: lost, sample, seed, ..Selection::default() };
         solver.list(board, selection, |labelled| {
             // The list may double as it grows.
             check_room(solver, 2.0 * (values.len() + width) as f64)
@@ -101,7 +100,7 @@ pub fn is_lost<'py>(py: Python<'py>, positions: Integers<'_>) -> Array<'py, bool
         };
         let truth = solver.outcomes(&game)?;
         let is_lost = |position| {
-            game.state(&position).is_some_and(|state| truth.outcome(state) == Outcome::Loss)
+            game.read(&position).is_some_and(|state| truth.outcome(state) == Outcome::Loss)
         };
         (0..count).map(|index| lines.position(index).map(is_lost)).collect()
     })?;

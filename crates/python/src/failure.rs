@@ -1,6 +1,8 @@
 use std::error::Error;
 
-use chomp_judge::{SampleError, UnsavedAnswer};
+use chomp_context::OutOfMemory;
+use chomp_judge::{JudgeError, UnsavedAnswer};
+use chomp_learner::WorkersError;
 use chomp_runs::LabError;
 use chomp_solver::SolverError;
 use pyo3::{
@@ -33,6 +35,15 @@ impl From<PendingException> for PyErr {
         match error.source().filter(|cause| cause.is::<UnsavedAnswer>()) {
             Some(cause) => PyOSError::new_err(format!("{error}: {cause}")),
             None if is_out_of_memory(&*error) => PyMemoryError::new_err(error.to_string()),
+            None if matches!(
+                error.downcast_ref(),
+                Some(LabError::Workers(WorkersError::Device(_)))
+            ) =>
+            {
+                PyValueError::new_err(
+                    "the package's own networks run on the CPU: leave `device` out",
+                )
+            }
             None => PyValueError::new_err(error.to_string().replace(REBUILD, WAY_ROUND)),
         }
     }
@@ -40,8 +51,9 @@ impl From<PendingException> for PyErr {
 
 fn is_out_of_memory(error: &(dyn Error + 'static)) -> bool {
     let cause = match error.downcast_ref() {
-        Some(LabError::Solver(cause) | LabError::Sample(SampleError::Solver(cause))) => Some(cause),
+        Some(LabError::Memory(_) | LabError::Judge(JudgeError::Memory(_))) => return true,
+        Some(LabError::Solver(cause) | LabError::Judge(JudgeError::Solver(cause))) => Some(cause),
         _ => error.downcast_ref(),
     };
-    matches!(cause, Some(SolverError::OutOfMemory { .. }))
+    error.is::<OutOfMemory>() || matches!(cause, Some(SolverError::OutOfMemory(_)))
 }

@@ -3,65 +3,76 @@
 
 use std::{
     num::NonZeroUsize,
-    ops::ControlFlow,
     sync::{
-        Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, LazyLock, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     thread,
     time::Duration,
 };
 
-use chomp_solver::{Job, Monitor, Solver, SolverError};
+use chomp_context::{Context, Interrupted, Monitor};
+use chomp_learner::Device;
+use chomp_runs::Lab;
+use chomp_solver::Solver;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 
 use crate::failure::Fallible;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
-pub fn solver() -> MutexGuard<'static, Solver> {
-    static SOLVER: LazyLock<Mutex<Solver>> = LazyLock::new(Mutex::default);
-    SOLVER.lock().unwrap_or_else(PoisonError::into_inner)
+fn context() -> MutexGuard<'static, Context> {
+    static CONTEXT: LazyLock<Mutex<Context>> = LazyLock::new(Mutex::default);
+    CONTEXT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A solver that keeps to what [`configure`] has set.
+pub fn solver() -> Solver {
+    Solver::new(context().clone())
+}
+
+pub fn lab(solver: &Solver) -> Fallible<Lab> {
+    Ok(Lab::new(solver.clone(), Device::Cpu)?)
 }
 
 #[pyfunction]
 pub fn configure(threads: Option<NonZeroUsize>, memory: Option<u64>) {
-    let mut solver = solver();
+    let mut context = context();
     let (threads, memory) =
-        (threads.unwrap_or(solver.threads()), memory.unwrap_or(solver.budget().0));
-    *solver = solver.clone().with_threads(threads).with_memory(memory);
+        (threads.unwrap_or(context.threads()), memory.unwrap_or(context.memory().0));
+    *context = context.clone().with_threads(threads).with_memory(memory);
 }
 
-/// Stops the solver once nobody waits for it.
-#[derive(Debug)]
-struct Waiting(Weak<()>);
+/// Set once nobody waits for a job, which is then to stop.
+#[derive(Debug, Default)]
+struct Abandoned(AtomicBool);
 
-impl Monitor for Waiting {
-    fn begin(&self, _: &Job) {}
-
-    fn advance(&self, _: u64) -> ControlFlow<()> {
-        if self.0.strong_count() > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+impl Monitor for Abandoned {
+    fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
     }
-
-    fn end(&self) {}
 }
 
 type Call = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// A job's way back to the thread that waits for it.
 #[derive(Clone, Debug)]
-pub struct Caller(Sender<Call>);
+pub struct Caller(Sender<Call>, Arc<Abandoned>);
 
 impl Caller {
     /// If `call` raises, that exception ends the whole job, as itself.
     pub fn call<T: Send + 'static>(
         &self,
         call: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
-    ) -> Result<T, SolverError> {
+    ) -> Result<T, Interrupted> {
         let (answer, answered) = mpsc::channel();
         // Nobody is there to receive these after an interruption.
         let _ = self.0.send(Box::new(move |py| call(py).map(|value| drop(answer.send(value)))));
-        answered.recv().map_err(|_| SolverError::Interrupted)
+        answered.recv().map_err(|_| {
+            self.1.0.store(true, Ordering::Relaxed);
+            Interrupted
+        })
     }
 }
 
@@ -73,7 +84,7 @@ pub fn run<T: Send + 'static>(
     serve(py, job, false)
 }
 
-/// The same, but for a job that has something to save. It is waited for, until a second Ctrl-C.
+/// Runs a job that has something to save. After Ctrl-C it is waited for, until a second one.
 pub fn run_to_a_safe_point<T: Send + 'static>(
     py: Python<'_>,
     job: impl FnOnce(&Solver, &Caller) -> Fallible<T> + Send + 'static,
@@ -86,12 +97,14 @@ fn serve<T: Send + 'static>(
     job: impl FnOnce(&Solver, &Caller) -> Fallible<T> + Send + 'static,
     waits: bool,
 ) -> PyResult<T> {
-    let waiting = Arc::new(());
-    let solver = solver().clone().with_monitor(Arc::new(Waiting(Arc::downgrade(&waiting))));
+    let abandoned = Arc::new(Abandoned::default());
+    let solver = Solver::new(context().clone().with_monitor(abandoned.clone()));
     let (caller, calls) = mpsc::channel();
-    let worker = thread::Builder::new().spawn(move || job(&solver, &Caller(caller)))?;
+    let caller = Caller(caller, abandoned.clone());
+    let worker = thread::Builder::new().spawn(move || job(&solver, &caller))?;
     let answered = answer(py, calls);
-    drop(waiting);
+    // A network that outlives its job must not find itself cancelled.
+    abandoned.0.fetch_or(answered.is_err(), Ordering::Relaxed);
     while waits && !worker.is_finished() {
         py.detach(|| thread::sleep(BETWEEN_LOOKS / 10));
         py.check_signals()?;

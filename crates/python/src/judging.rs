@@ -3,29 +3,27 @@
 use std::{
     path::{Path, PathBuf},
     slice,
+    sync::Arc,
 };
 
-use chomp_judge::{Illegal, OutsidePlayer, ScoreJson, SplitBy};
-use chomp_learner::{Device, Workers};
-use chomp_posets::PosetGame;
-use chomp_rules::{BatchFormat, BatchOptions, Coords, Game, read_batch_as};
-use chomp_runs::{AnyBoard, Entrant, Lab, PlayerOptions, PositionList, Request, SplitRequest};
-use chomp_solver::Solver;
+use chomp_input::{BatchFormat, BatchOptions, read_batch};
+use chomp_judge::{ExternalPlayer, Illegal, ScoreJson, SplitBy};
+use chomp_rules::{Coords, Game, Rules};
+use chomp_runs::{
+    AnyBoard, AnyPosition, EvalRequest, Lab, NamedPlayer, PlayerOptions, PositionRow, SplitRequest,
+};
 use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::{
     arrays::{Integers, Matrix, array},
     failure::{Fallible, PendingException},
-    job, players,
+    job::{self, lab},
+    players,
 };
 
 fn any_board(text: &str) -> Fallible<AnyBoard> {
     Ok(AnyBoard::load(text, Coords::Standard, Path::new(""))?)
-}
-
-pub fn lab(solver: &Solver) -> Fallible<Lab> {
-    Ok(Lab::new(solver.clone(), Workers::new(solver.threads(), Device::Cpu)?))
 }
 
 /// A bar's positions are an array, and a relative's are JSON lines.
@@ -43,16 +41,16 @@ impl Given {
         positions.map(read).transpose()
     }
 
-    fn read(self, board: &AnyBoard, solver: &Solver) -> Fallible<PositionList> {
+    fn read(self, board: &AnyBoard, lab: &Lab) -> Fallible<Vec<AnyPosition>> {
         match (self, board) {
-            (Self::Bars(lines), AnyBoard::Chomp(_)) => Ok(lines.positions(solver)?.into()),
-            (Self::Lines(text), AnyBoard::Relative(relative)) => {
-                let (game, mut options) =
-                    (PosetGame::new(relative, solver)?, BatchOptions::default());
-                options.format = Some(BatchFormat::JsonLines);
-                Ok(read_batch_as(&text, &options, |text| game.read_position(text))?
-                    .positions
-                    .into())
+            (Self::Bars(lines), AnyBoard::Chomp(_)) => {
+                Ok(lines.positions(lab.solver())?.into_iter().map(AnyPosition::Bar).collect())
+            }
+            (Self::Lines(text), AnyBoard::Relative(_)) => {
+                let options =
+                    BatchOptions { format: Some(BatchFormat::JsonLines), ..Default::default() };
+                Ok(read_batch(&text, &options, lab.position_reader(board, Coords::Standard)?)?
+                    .positions)
             }
             _ => Err(format!("the positions are not of {board}").into()),
         }
@@ -75,12 +73,12 @@ pub fn relative_positions(
     let board = any_board(board)?;
     job::run(py, move |solver, _| {
         let AnyBoard::Relative(relative) = &board else { return Err("it is no relative".into()) };
-        let game = PosetGame::new(relative, solver)?;
-        let count = sample.unwrap_or(u32::MAX).min(game.state_count());
-        solver.budget().check("the answer", 300.0 * f64::from(count))?;
+        let game = lab(solver)?.relative(relative)?;
+        let count = sample.map_or(u64::MAX, u64::from).min(game.state_count());
+        solver.budget().check("the answer", 300.0 * count as f64)?;
         let truth = game.outcomes(solver)?;
         let positions: Vec<_> =
-            game.listed(&truth, lost, sample, seed).map(|state| game.position(state)).collect();
+            game.listed(&truth, lost, sample, seed).map(|state| game.write(&state)).collect();
         Ok(serde_json::to_string(&positions)?)
     })
 }
@@ -127,7 +125,7 @@ pub fn evaluate(
     } = options;
     job::run(py, move |solver, caller| {
         let lab = &lab(solver)?;
-        let mut entrant = match function {
+        let mut player = match function {
             Some(function) => {
                 let function = match takes_arrays {
                     true => players::of_arrays(
@@ -138,49 +136,46 @@ pub fn evaluate(
                     false => players::of_lines(function, caller.clone()),
                 };
                 let illegal = if forfeits { Illegal::Wrong } else { Illegal::Error };
-                let player = OutsidePlayer::function(name.clone(), function).with_illegal(illegal);
+                let player = ExternalPlayer::function(name.clone(), function).with_illegal(illegal);
                 answers.iter().try_for_each(|path| player.save_to(path, solver.budget()))?;
-                Entrant::of_outsider(lab, &name, player)
+                NamedPlayer::of_external(name, player)
             }
             None if let Some(path) = checkpoint => {
-                let mut entrant = lab.entrant(&path, &PlayerOptions::default())?;
-                entrant.name = name;
-                entrant
+                let mut player = lab.player(&path, &PlayerOptions::default())?;
+                player.name = name;
+                player
             }
-            None => {
-                let (player, simulations) = players::built_in(&name, seed, solver)?;
-                let mut entrant = Entrant::built_in(lab, &name, player);
-                entrant.simulations = simulations;
-                entrant
-            }
+            None => players::built_in(lab, &name, seed)?,
         };
         if let Some(inner) = outside {
-            entrant.outside = Some(board.bar("`outside`").map(|_| inner.parse())??);
+            player.outside = Some(board.bar("`outside`").map(|_| inner.parse())??);
         }
-        let list = given.map(|given| given.read(&board, solver)).transpose()?;
-        let plan =
-            lab.plan(slice::from_ref(&entrant), &board, &Request { samples, list, budget, seed })?;
-        if let Some(&(_, count)) = plan.questions.first() {
-            caller.call(move |py| announce.call1(py, (count,)).map(drop))?;
-        }
-
-        let card = lab.scorecard_by(&entrant, &board, &plan)?;
-        let scores = ScoreJson::new(entrant.identity(), board.to_string(), &card, Coords::Standard);
-        let mut rows = Vec::new();
-        if each {
-            lab.each_position(
-                &entrant,
-                &board,
-                &plan,
-                Coords::Standard,
-                &mut |row| -> Fallible<()> {
-                    // As text, and then as Python's objects.
-                    solver.budget().check("a row for each position", 1500.0 * rows.len() as f64)?;
-                    rows.push(serde_json::to_string(&row)?);
-                    Ok(())
-                },
-            )?;
-        }
+        let (announce, mut rows) = (Arc::new(announce), Vec::new());
+        let mut keep = |row: PositionRow| {
+            // As text, and then as Python's objects.
+            solver.budget().check("a row for each position", 1500.0 * rows.len() as f64)?;
+            rows.push(serde_json::to_string(&row).expect("a row is plain data"));
+            Ok(())
+        };
+        let scores = lab.evaluate(EvalRequest {
+            samples,
+            positions: given.map(|given| given.read(&board, lab)).transpose()?,
+            budget,
+            seed,
+            announce: &|_, count| {
+                let announce = announce.clone();
+                // An exception in it cancels the job.
+                let _ = caller.call(move |py| announce.call1(py, (count,)).map(drop));
+            },
+            rows: each.then_some(&mut keep),
+            ..EvalRequest::new(slice::from_ref(&player), &board)
+        })?;
+        let scores = ScoreJson::new(
+            player.identity(),
+            board.to_string(),
+            &scores.cards[0],
+            Coords::Standard,
+        );
         Ok(format!("[{},[{}]]", serde_json::to_string(&scores)?, rows.join(",")))
     })
 }
@@ -206,9 +201,13 @@ pub fn split<'py>(
     };
     let (board, inner) = (any_board(board)?, Given::of(inner)?);
     let (is_test, leaks) = job::run(py, move |solver, _| {
-        let inner = inner.map(|inner| inner.read(&board, solver)).transpose()?;
+        let lab = &lab(solver)?;
+        let inner = match inner.map(|inner| inner.read(&board, lab)).transpose()? {
+            Some(inner) if inner.len() != 1 => return Err("the box must be one position".into()),
+            inner => inner.and_then(|mut inner| inner.pop()),
+        };
         let (request, mut is_test) = (SplitRequest { by, inner, share, seed }, Vec::new());
-        let leaks = lab(solver)?.split(&board, &request, &mut |_, is| is_test.push(is))?;
+        let leaks = lab.split(&board, &request, &mut |_, is| is_test.push(is))?;
         Ok((is_test, json!([leaks.twin.share(), leaks.child.share()]).to_string()))
     })?;
     let count = is_test.len();

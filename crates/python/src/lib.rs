@@ -7,8 +7,6 @@ mod job;
 mod judging;
 mod network;
 mod players;
-#[path = "../../cli/starters.rs"]
-mod starters;
 mod training;
 
 #[pyo3::pymodule]

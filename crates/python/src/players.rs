@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use chomp_judge::{BuiltIn, Function, Said, TreeSearch, split_search};
-use chomp_rules::Bite;
-use chomp_solver::Solver;
+use chomp_judge::{Function, MOST_SIMULATIONS, RawReply};
+use chomp_rules::{Bite, Board};
+use chomp_runs::{Lab, NamedPlayer};
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -12,20 +12,14 @@ use serde_json::json;
 use crate::{
     arrays::{Array, Integers, Matrix, array, numbers},
     failure::Fallible,
-    job::{self, Caller},
+    job::{self, Caller, lab},
 };
 
-/// The player of a name, and its simulations a move.
-pub fn built_in(name: &str, seed: u64, solver: &Solver) -> Fallible<(BuiltIn, u32)> {
-    let named = split_search(name).ok().and_then(|(name, simulations)| {
-        let simulations = simulations.unwrap_or(0);
-        Some((BuiltIn::named(name, simulations, seed, solver.threads())?, simulations))
-    });
-    let most = TreeSearch::MOST_SIMULATIONS;
-    Ok(named.ok_or_else(|| {
+pub fn built_in(lab: &Lab, name: &str, seed: u64) -> Fallible<NamedPlayer> {
+    Ok(lab.built_in(name, seed).ok_or_else(|| {
         format!(
             "{name:?} is no built-in player: those are exact, random, classic, and random@N and classic@N \
-            for N up to {most}. For a run, see `load`"
+            for N up to {MOST_SIMULATIONS}. For a run, see `load`"
         )
     })?)
 }
@@ -34,20 +28,21 @@ pub fn built_in(name: &str, seed: u64, solver: &Solver) -> Fallible<(BuiltIn, u3
 pub fn of_lines(function: Py<PyAny>, caller: Caller) -> Function {
     let function = Arc::new(function);
     Function(Box::new(move |questions| {
+        let questions: Vec<_> = questions.iter().map(|question| question.json).collect();
         let (function, questions) = (function.clone(), format!("[{}]", questions.join(",")));
         let lines: Vec<String> =
             caller.call(move |py| function.bind(py).call1((questions,))?.extract())?;
-        Ok(lines.into_iter().map(Said::Line).collect())
+        Ok(lines.into_iter().map(RawReply::Line).collect())
     }))
 }
 
-/// One from bars, padded to so many rows, to bites and perhaps scores. It is much faster.
+/// A Python function from bars, padded to so many rows, to bites and perhaps scores.
 pub fn of_arrays(function: Py<PyAny>, rows: usize, caller: Caller) -> Function {
     let function = Arc::new(function);
     Function(Box::new(move |questions| {
         let (function, count, mut lengths) = (function.clone(), questions.len(), Vec::<i64>::new());
         for (index, question) in questions.iter().enumerate() {
-            lengths.extend(serde_json::from_str::<Vec<i64>>(question)?);
+            lengths.extend(question.bar.iter().flat_map(|bar| bar.rows()).map(i64::from));
             lengths.resize((index + 1) * rows, 0);
         }
         Ok(caller.call(move |py| {
@@ -63,7 +58,7 @@ pub fn of_arrays(function: Py<PyAny>, rows: usize, caller: Caller) -> Function {
                         .flat_map(|(row, &length)| &row[..length as usize]);
                     left.skip(1).copied().collect()
                 };
-                Said::Bite(json!(bite), cells.map(by_move))
+                RawReply::Bite(json!(bite), cells.map(by_move))
             };
             Ok(bites.as_slice()?.chunks(2).enumerate().map(said).collect())
         })?)
@@ -77,9 +72,19 @@ pub fn choose<'py>(
     positions: Integers<'_>,
     seed: u64,
 ) -> Array<'py, i64> {
+    bites(py, positions, move |lab| built_in(lab, &name, seed))
+}
+
+/// The bites of the player that `find` gives.
+pub fn bites<'py>(
+    py: Python<'py>,
+    positions: Integers<'_>,
+    find: impl FnOnce(&Lab) -> Fallible<NamedPlayer> + Send + 'static,
+) -> Array<'py, i64> {
     let lines = Matrix::read(&positions)?;
     let bites = job::run(py, move |solver, _| {
-        Ok(built_in(&name, seed, solver)?.0.on_bars(solver).choose(&lines.positions(solver)?)?)
+        let player = find(&lab(solver)?)?;
+        Ok(player.on_bars()?.choose(&Board::LARGEST, &lines.positions(solver)?)?)
     })?;
     array(
         py,

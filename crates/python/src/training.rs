@@ -1,25 +1,17 @@
 //! Runs, and TD over a Python object.
 
-use std::{
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
-use chomp_learner::{Metrics, Model};
+use chomp_learner::Model;
 use chomp_rules::Coords;
-use chomp_runs::{Destination, Run, RunConfig};
-use chomp_solver::Solver;
+use chomp_runs::{RunSource, TrainRequest, TrainingEvent};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::{
     arrays::array,
-    failure::{Fallible, PendingException},
-    job::{self, Caller},
-    judging::lab,
-    starters::Source,
+    job::{self, Caller, lab},
 };
 
 /// Which config, as `chomp train` takes it.
@@ -32,37 +24,19 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    fn read(&self, solver: &Solver) -> Fallible<(RunConfig, PathBuf)> {
-        let source = match (&self.config, &self.board) {
-            (Some(name), _) => Source::named(name, Coords::Standard, solver),
-            (_, board) => {
-                Source::fitted(board.as_deref().unwrap_or_default(), Coords::Standard, solver)
-            }
-        };
-        let read = source.and_then(|source| {
-            Ok((source.read(|file| RunConfig::read(file, &self.settings))?, source.folder()))
-        });
-        read.map_err(|cause| PendingException::from(format!("{cause:#}")))
+    fn source(&self) -> RunSource {
+        let fitted = || RunSource::Board(self.board.clone().unwrap_or_default());
+        self.config.clone().map_or_else(fitted, RunSource::Config)
     }
 }
 
-/// Tells Python of an iteration, and breaks if Python no longer waits.
-fn report(
-    caller: &Caller,
-    observe: &Arc<Py<PyAny>>,
-    config: &RunConfig,
-    metrics: &Metrics,
-    seconds: f64,
-) -> ControlFlow<()> {
-    let by_time = config.max_seconds.map_or(0.0, |budget| seconds / budget);
-    let spent = by_time.max(f64::from(metrics.iteration) / f64::from(config.iterations)).min(1.0);
-    let mut line = json!(metrics);
-    line["seconds"] = seconds.into();
-    let (observe, line) = (observe.clone(), line.to_string());
-    match caller.call(move |py| observe.call1(py, (line, spent)).map(drop)) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(_) => ControlFlow::Break(()),
-    }
+/// Tells Python of an iteration. An exception there cancels the job.
+fn report(caller: &Caller, observe: &Arc<Py<PyAny>>, event: TrainingEvent<'_>) {
+    let TrainingEvent::Iterated(progress) = event else { return };
+    let mut line = json!(progress.metrics);
+    line["seconds"] = progress.seconds.into();
+    let (observe, arguments) = (observe.clone(), (line.to_string(), progress.spent.min(1.0)));
+    let _ = caller.call(move |py| observe.call1(py, arguments).map(drop));
 }
 
 /// Trains and scores a run, and returns its folder and its verdict.
@@ -76,28 +50,21 @@ pub fn train(
     observe: Py<PyAny>,
 ) -> PyResult<String> {
     job::run_to_a_safe_point(py, move |solver, caller| {
-        let (lab, observe) = (lab(solver)?, Arc::new(observe));
-        let run = match resume {
-            Some(path) => Run::resume(&path, &recipe.settings)?,
-            None => {
-                let (config, folder) = recipe.read(solver)?;
-                lab.check_training(&config)?;
-                lab.check_start(&config)?;
-                Run::create(
-                    &out.map_or(Destination::FirstFree(folder), Destination::Exactly),
-                    config,
-                )?
-            }
-        };
-        let (config, path) = (run.config().clone(), Path::to_owned(run.path()));
-        if config.device != chomp_learner::Device::Cpu {
-            return Err("the package's own networks run on the CPU: leave `device` out".into());
-        }
-        caller.call(move |py| opened.call1(py, (path,)).map(drop))?;
-        let learned = lab.train_with_progress(run, |progress| {
-            report(caller, &observe, &config, progress.metrics, progress.seconds)
+        let (opened, observe) = (Arc::new(opened), Arc::new(observe));
+        let finished = lab(solver)?.train(TrainRequest {
+            source: resume.map_or_else(|| recipe.source(), RunSource::Resume),
+            settings: &recipe.settings,
+            out,
+            coords: Coords::Standard,
+            observe: &mut |event| match event {
+                TrainingEvent::Began(run, _) => {
+                    let (opened, path) = (opened.clone(), run.path().to_owned());
+                    let _ = caller.call(move |py| opened.call1(py, (path,)).map(drop));
+                }
+                event => report(caller, &observe, event),
+            },
         })?;
-        Ok(lab.score_run(learned)?.verdict().to_string())
+        Ok(finished.verdict().to_string())
     })
 }
 
@@ -145,13 +112,13 @@ pub fn teach(
     observe: Py<PyAny>,
 ) -> PyResult<(String, bool)> {
     job::run(py, move |solver, caller| {
-        let ((config, _), observe) = (recipe.read(solver)?, Arc::new(observe));
+        let (lab, observe) = (lab(solver)?, Arc::new(observe));
+        let (config, _) = lab.config(&recipe.source(), &recipe.settings, Coords::Standard)?;
         let rows = config.board.bar("a network of your own")?.rows() as usize;
         let model =
             PythonModel { predict: predict.into(), fit: fit.into(), rows, caller: caller.clone() };
-        let is_perfect = lab(solver)?.teach(&config, Box::new(model), |metrics, seconds| {
-            report(caller, &observe, &config, metrics, seconds)
-        })?;
+        let is_perfect = lab
+            .train_model(&config, Box::new(model), &mut |event| report(caller, &observe, event))?;
         Ok((config.board.to_string(), is_perfect))
     })
 }

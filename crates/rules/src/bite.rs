@@ -22,7 +22,7 @@ impl Bite {
         Self { row, col }
     }
 
-    /// The same bite on the transposed position.
+    /// This bite on the transposed position.
     pub fn transposed(self) -> Self {
         Self::new(self.col, self.row)
     }

@@ -15,6 +15,9 @@ pub struct Board {
 }
 
 impl Board {
+    /// The board that every position fits.
+    pub const LARGEST: Self = Self { rows: MAX_SIDE, cols: MAX_SIDE };
+
     /// A board whose sides are from 1 to [`MAX_SIDE`].
     pub fn new(rows: u32, cols: u32) -> Result<Self, Fault> {
         if rows == 0 || cols == 0 {

@@ -1,13 +1,14 @@
 use std::iter;
 
-use crate::{Bite, Board, Game, Outline, Position, Rank, Ranking, State, features};
+use crate::{
+    Bite, Board, Dimensions, Encode, Game, Position, Positions, Rank, Ranking, Rules, State,
+    bars::{self, rules_of_a_bar},
+};
 
 /// A position has a move for each cell, so a walk over a long thin board takes quadratic time.
 const MOST_CELLS: u64 = 5_000;
 
-/// Chomp on one board, as a [`Game`].
-///
-/// Eating the poison is not a move here, so the lone poison is lost for want of one.
+/// Chomp on one board, whose positions are known by their numbers.
 #[derive(Clone, Debug)]
 pub struct Chomp {
     board: Board,
@@ -26,7 +27,7 @@ fn excess(board: Board) -> String {
         return format!("it has {} cells, and the limit is {MOST_CELLS}", board.cells());
     }
     let positions = board.approximate_positions();
-    let bytes = positions * size_of::<State>() as f64;
+    let bytes = positions * size_of::<u32>() as f64;
     format!(
         "its {positions:.1e} positions need over {bytes:.1e} bytes of memory, and the limit is {} positions",
         u32::MAX
@@ -50,126 +51,94 @@ impl Chomp {
         self.board
     }
 
-    /// The rank of a state among the shapes on the board, which include the empty one.
-    fn rank(state: State) -> Rank {
-        Rank(u64::from(state.0) + 1)
-    }
-
-    fn state_of(rank: Rank) -> State {
-        State((rank.0 - 1) as u32)
+    /// The lengths of a position's rows. The empty board has the first rank, and is no state.
+    pub(crate) fn rows(&self, state: State) -> impl Iterator<Item = u32> {
+        self.ranking.lengths(0, Rank(state.0 + 1))
     }
 }
 
-impl Game for Chomp {
-    type Position = Position;
-    type Move = Bite;
+impl Rules for Chomp {
+    type Position = State;
 
-    fn state_count(&self) -> u32 {
-        self.ranking.positions() as u32
+    rules_of_a_bar!();
+
+    fn moves(&self, &state: &State) -> impl Iterator<Item = Bite> {
+        bars::bites_of_rows(self.rows(state))
     }
 
-    fn position(&self, state: State) -> Position {
-        self.ranking.position(Self::rank(state)).expect("the state is one of this game's")
-    }
-
-    fn state(&self, position: &Position) -> Option<State> {
-        self.ranking.rank(position).map(Self::state_of)
-    }
-
-    fn misfit(&self, position: &Position) -> String {
-        features::misfit(self.board, position)
-    }
-
-    fn each_move(&self, state: State, mut visit: impl FnMut(Bite, State)) {
-        self.ranking.each_child(0, Self::rank(state), |bite, child| {
-            if bite != Bite::POISON {
-                visit(bite, Self::state_of(child));
-            }
+    fn children(&self, &state: &State) -> impl Iterator<Item = State> {
+        let mut children = Vec::with_capacity(self.action_count().min(1024));
+        self.ranking.each_child(0, Rank(state.0 + 1), |_, Rank(child)| {
+            children.extend(child.checked_sub(1).map(State));
         });
+        children.into_iter()
     }
 
-    fn after(&self, state: State, bite: Bite) -> Option<State> {
+    fn after(&self, &state: &State, bite: Bite) -> Option<State> {
         let (mut left, mut is_there) = (0, false);
-        for (row, length) in (1..).zip(self.ranking.lengths(0, Self::rank(state))) {
+        for (row, length) in iter::zip(1.., self.rows(state)) {
             is_there |= row == bite.row && (1..=length).contains(&bite.col);
             let kept = if row < bite.row { length } else { length.min(bite.col.saturating_sub(1)) };
             left += self.ranking.offsets(row as usize - 1)[kept as usize];
         }
-        (is_there && bite != Bite::POISON).then(|| Self::state_of(Rank(left)))
+        left.checked_sub(1).filter(|_| is_there).map(State)
     }
 
-    fn move_between(&self, from: State, to: State) -> Option<Bite> {
-        let [before, left] = [from, to].map(|state| self.ranking.lengths(0, Self::rank(state)));
-        let mut rows = (1..).zip(before.zip(left.chain(iter::repeat(0))));
-        let (row, (_, kept)) =
-            (to < from).then(|| rows.find(|(_, (before, left))| before != left))??;
-        Some(Bite::new(row, kept + 1)).filter(|&bite| self.after(from, bite) == Some(to))
+    fn size(&self, &state: &State) -> u64 {
+        self.rows(state).sum::<u32>().into()
     }
 
-    /// Every rectangle but 1x1.
     fn starts(&self) -> Vec<State> {
-        self.board.rectangles().skip(1).filter_map(|board| self.state(&board.into())).collect()
+        self.board.starts().iter().filter_map(|start| self.read(start)).collect()
     }
 
-    fn size(&self, state: State) -> u32 {
-        self.ranking.lengths(0, Self::rank(state)).sum()
-    }
-
-    /// Of a position and its transpose, the one that lies along the board's longer side.
-    fn canonical(&self, state: State) -> State {
+    fn canonical(&self, &state: &State) -> State {
         // On a long board most positions have no twin, which is quickly seen.
         let Board { rows, cols } = self.board;
-        let is_too_wide = rows < cols && Self::rank(state).0 >= self.ranking.shapes(0, rows);
-        let mut lengths = self.ranking.lengths(0, Self::rank(state));
-        if is_too_wide || cols < rows && lengths.nth(cols as usize).is_some() {
+        let is_too_wide = rows < cols && state.0 + 1 >= self.ranking.shapes(0, rows);
+        if is_too_wide || cols < rows && self.rows(state).nth(cols as usize).is_some() {
             return state;
         }
-        let twin = self.state(&self.position(state).transposed()).unwrap_or(state);
-        if self.board.rows <= self.board.cols { state.max(twin) } else { state.min(twin) }
+        self.board.twin(state, self.read(&self.write(&state).transposed()).unwrap_or(state))
     }
 
-    fn mirrored_child(&self, _: State, of_twin: State) -> Option<State> {
-        self.state(&self.position(of_twin).transposed())
+    fn write(&self, &state: &State) -> Position {
+        Position::from_rows(self.rows(state)).expect("the state is one of this game's")
     }
 
-    fn move_count(&self) -> usize {
-        self.board.cells() as usize
+    fn read(&self, position: &Position) -> Option<State> {
+        self.ranking.rank(position).map(|Rank(rank)| State(rank - 1))
     }
 
-    fn move_index(&self, bite: Bite) -> usize {
-        ((bite.row - 1) * self.board.cols + bite.col - 1) as usize
+    fn nth_move(&self, &state: &State, index: u64) -> Bite {
+        bars::nth_bite(self.rows(state), index)
+    }
+}
+
+impl Game for Chomp {
+    fn state_count(&self) -> u64 {
+        self.ranking.positions()
     }
 
-    fn grid(&self) -> [usize; 2] {
-        [self.board.rows as usize, self.board.cols as usize]
+    fn rank(&self, state: State) -> State {
+        state
     }
 
-    fn write_grid(&self, state: State, cells: &mut [f32]) {
-        features::write_grid(self.board, self.ranking.lengths(0, Self::rank(state)), cells);
+    fn unrank(&self, state: State) -> State {
+        state
+    }
+}
+
+impl Encode for Chomp {
+    fn dimensions(&self) -> Dimensions {
+        self.board.dimensions()
     }
 
-    fn bar(&self) -> Option<Board> {
-        Some(self.board)
+    fn encode<'a>(&'a self, states: &'a [State]) -> Positions<'a> {
+        Positions::Numbered(self, states)
     }
 
-    fn outline(&self, state: State) -> Option<Outline> {
-        let lengths = self.ranking.lengths(0, Self::rank(state));
-        Outline::covers(self.board).then(|| Outline::from_rows(lengths))
-    }
-
-    fn bar_position(&self, state: State) -> Option<Position> {
-        Some(self.position(state))
-    }
-
-    fn each_row(&self, state: State, visit: impl FnMut(u32)) {
-        self.ranking.lengths(0, Self::rank(state)).for_each(visit);
-    }
-
-    fn feature_count(&self) -> usize {
-        features::feature_count(self.board)
-    }
-
-    fn write_features(&self, state: State, features: &mut [f32]) {
-        features::write_features(self.board, self.ranking.lengths(0, Self::rank(state)), features);
+    fn fits(&self, &state: &State) -> bool {
+        self.contains(state)
     }
 }

@@ -4,7 +4,6 @@ use crate::{Bite, Board, Fault, NotationError, Position, notation};
 ///
 /// A bite is written within a *frame*: the board on which its game began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Coords {
     /// Boards as rows x columns, bites as `row,col`, the poison at `1,1`.
     #[default]
@@ -81,7 +80,7 @@ impl Coords {
     }
 }
 
-/// The same cell, counted from the opposite corner.
+/// A cell, counted from the opposite corner.
 fn opposite(cell: Bite, frame: Board) -> Bite {
     Bite::new(frame.rows + 1 - cell.row, frame.cols + 1 - cell.col)
 }

@@ -10,58 +10,43 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bar;
-mod batch;
+mod bars;
 mod bite;
 mod board;
 mod chomp;
 mod coords;
 mod drawing;
+mod encode;
 mod features;
 mod game;
-mod listed;
 mod notation;
 mod oracle;
-mod oracle_check;
 mod outcome;
 mod outline;
+mod outlines;
 mod player;
 mod position;
 mod ranking;
 mod rules;
-mod table;
-mod text;
-#[doc(hidden)]
-pub mod vocabulary;
+mod strategy;
 mod written;
 
-pub use bar::Bar;
-pub use batch::{Batch, BatchError, BatchFormat, BatchOptions, read_batch, read_batch_as};
 pub use bite::Bite;
 pub use board::{Board, MAX_SIDE};
 pub use chomp::{BoardTooLarge, Chomp};
 pub use coords::Coords;
 pub use drawing::Drawing;
+pub use encode::{Dimensions, Encode, FeatureWriter, Positions};
+pub use features::{misfit, moved_features};
 pub use game::{Game, State};
-pub use notation::{Fault, NotationError};
+pub use notation::{Fault, NotationError, TIMES, excerpt, without_fraction};
 pub use oracle::{GameId, Oracle};
-pub use oracle_check::ForeignOracle;
 pub use outcome::{Outcome, Side};
 pub use outline::Outline;
-#[doc(hidden)]
-pub use player::Watcher;
-pub use player::{Checked, Player, PlayerError, Strategy};
+pub use outlines::Outlines;
+pub use player::{Checked, Player, PlayerError, Rankings, in_batches};
 pub use position::{IllegalBite, Position};
 pub use ranking::{Rank, Ranking, TooManyPositions};
-pub use rules::{Numbered, Rules};
-pub use text::{TextError, read_text};
-pub use written::{Written, WrittenGame};
-// For the lab's other crates, and under no promise.
-#[doc(hidden)]
-pub use {
-    features::{feature_count, misfit, moved_features, write_features, write_grid},
-    listed::Listed,
-    notation::{TIMES, without_fraction},
-    table::{MOST_HEADINGS, Row},
-    text::{excerpt, is_comment},
-};
+pub use rules::Rules;
+pub use strategy::Strategy;
+pub use written::Written;

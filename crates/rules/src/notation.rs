@@ -2,14 +2,13 @@
 
 use std::{borrow::Cow, str::FromStr};
 
-use crate::{Bite, Board, MAX_SIDE, Position, excerpt};
+use crate::{Bite, Board, MAX_SIDE, Position};
 
 /// What stands between the sides of a board.
 pub const TIMES: [char; 3] = ['x', 'X', '×'];
 
 /// What is wrong with a board, position or bite.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Fault {
     /// Not even the poison is there.
     #[error("it has no cells")]
@@ -164,5 +163,14 @@ fn number(text: &str) -> Result<u32, Fault> {
         Err(Fault::ThousandsGroup(digits.to_owned()))
     } else {
         digits.parse().ok().filter(|&number| number <= MAX_SIDE).ok_or(Fault::TooLong)
+    }
+}
+
+/// Enough of a text to recognise it in a one-line message.
+pub fn excerpt(text: &str) -> String {
+    const CHARACTERS: usize = 48;
+    match text.char_indices().nth(CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
     }
 }

@@ -12,6 +12,13 @@ pub enum Outcome {
     Loss,
 }
 
+impl Outcome {
+    /// The outcome of a position that has these winning moves.
+    pub fn given<M>(winning_moves: &[M]) -> Self {
+        if winning_moves.is_empty() { Self::Loss } else { Self::Win }
+    }
+}
+
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -4,7 +4,7 @@ use std::{fmt, iter};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bite, Board, Position};
+use crate::{Board, Position};
 
 /// A position of at most 32 rows and 32 columns, as the path along its broken edge.
 ///
@@ -77,14 +77,6 @@ impl Outline {
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> {
         OutlineChildren { parent: self.0, columns: !self.0, child: 0, rows: 0, target: 0 }
-    }
-
-    /// The bite that leaves one of its children.
-    pub fn bite_to(self, child: Self) -> Option<Bite> {
-        let lengths = self.rows().zip(child.rows().chain(iter::repeat(0)));
-        let (row, (_, kept)) =
-            iter::zip(1.., lengths).find(|(_, (length, kept))| length != kept)?;
-        self.children().any(|candidate| candidate == child).then_some(Bite::new(row, kept + 1))
     }
 }
 

@@ -9,7 +9,6 @@ pub struct Rank(pub u64);
 /// More positions than a rank can count.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("there are at least {at_least:.1e} positions, too many to count in 64 bits")]
-#[non_exhaustive]
 pub struct TooManyPositions {
     /// A lower bound on their number.
     pub at_least: f64,

@@ -1,87 +1,89 @@
 //! A game as its rules alone.
 
-use std::{fmt::Debug, hash::Hash, ops::RangeInclusive};
+use std::{
+    fmt::{Debug, Display},
+    hash::Hash,
+    iter,
+};
 
-use rand::{Rng, RngExt, seq::IndexedRandom};
-use serde::{Serialize, de::DeserializeOwned};
+use crate::Written;
 
-use crate::{Game, State};
-
-/// A finite impartial game, lost by whoever cannot move. Unlike a [`Game`] it neither counts nor
-/// numbers its positions, so they may be far too many to list.
+/// A finite impartial game on one board, lost by whoever cannot move.
+///
+/// Chomp has three sets of rules, which differ only in how they hold a position:
+/// [`Board`](crate::Board) takes any size, [`Outlines`](crate::Outlines) packs it into a word, and
+/// [`Chomp`](crate::Chomp) knows it by its number. Eating the poison is a move in none of them.
 pub trait Rules: Sync {
-    /// A position, small enough to copy.
-    type Position: Copy + Debug + Ord + Hash + Send + Sync + Serialize + DeserializeOwned;
+    /// A position, as the game holds it.
+    type Position: Clone + Debug + Ord + Hash + Send + Sync;
+    /// A move. Moves sort as people list them.
+    type Move: Copy + Debug + Display + Ord + Send + Sync;
+    /// A position, as people and other programs see it.
+    type Written: Written<Self::Move>;
 
-    /// The positions one move away, always in the same order.
-    fn children(&self, position: Self::Position) -> impl Iterator<Item = Self::Position>;
+    /// The moves from a position, always in the same order. A player's ties go to the first.
+    fn moves(&self, position: &Self::Position) -> impl Iterator<Item = Self::Move>;
 
-    /// The position that stands for this one and for all its mirror images, which play alike.
-    fn canonical(&self, position: Self::Position) -> Self::Position {
-        position
-    }
+    /// What a move leaves, if it can be made.
+    fn after(&self, position: &Self::Position, step: Self::Move) -> Option<Self::Position>;
 
-    /// How large a position looks. Every move makes it smaller.
-    fn size(&self, position: Self::Position) -> u32;
+    /// The cells or elements that are left. Every move makes them fewer.
+    fn size(&self, position: &Self::Position) -> u64;
 
-    /// Whether a position, which may come from a file, is one of this game's.
-    fn contains(&self, position: Self::Position) -> bool;
-
-    /// The positions from which people begin a game. The game's largest is among them.
+    /// The positions from which people begin a game.
     fn starts(&self) -> Vec<Self::Position>;
 
-    /// A random position with one of these sizes or, if none comes to hand, with a size near them.
-    fn draw(&self, sizes: RangeInclusive<u32>, rng: &mut impl Rng) -> Self::Position;
-}
+    /// The position that stands for this one and for its *twins*, the mirror images that play alike.
+    fn canonical(&self, position: &Self::Position) -> Self::Position;
 
-/// The [`Rules`] of a [`Game`], whose positions are its states. It keeps no table.
-#[derive(Debug)]
-pub struct Numbered<'a, G>(pub &'a G);
+    /// The number of different moves on the board, which a policy calls its actions.
+    fn action_count(&self) -> usize;
 
-impl<G: Game> Rules for Numbered<'_, G> {
-    type Position = State;
+    /// A move's place among the actions.
+    fn action(&self, step: Self::Move) -> usize;
 
-    fn children(&self, state: State) -> impl Iterator<Item = State> {
-        self.0.children(state).into_iter()
+    /// The inverse of [`Rules::action`].
+    fn move_of(&self, action: usize) -> Self::Move;
+
+    /// A position as people see it.
+    fn write(&self, position: &Self::Position) -> Self::Written;
+
+    /// The inverse of [`Rules::write`]: `None` for a position that these rules cannot hold.
+    fn read(&self, written: &Self::Written) -> Option<Self::Position>;
+
+    /// The positions one move away, in the order of [`Rules::moves`].
+    fn children(&self, position: &Self::Position) -> impl Iterator<Item = Self::Position> {
+        self.moves(position).filter_map(|step| self.after(position, step))
     }
 
-    fn canonical(&self, state: State) -> State {
-        self.0.canonical(state)
+    /// Each move, with what it leaves.
+    fn options(
+        &self,
+        position: &Self::Position,
+    ) -> impl Iterator<Item = (Self::Move, Self::Position)> {
+        iter::zip(self.moves(position), self.children(position))
     }
 
-    fn size(&self, state: State) -> u32 {
-        self.0.size(state)
+    /// The number of moves from a position.
+    fn move_count(&self, position: &Self::Position) -> u64 {
+        self.moves(position).count() as u64
     }
 
-    fn contains(&self, state: State) -> bool {
-        state.0 < self.0.state_count()
+    /// The move at an index, from 0, among a position's sorted moves.
+    fn nth_move(&self, position: &Self::Position, index: u64) -> Self::Move {
+        let mut moves: Vec<_> = self.moves(position).collect();
+        *moves.select_nth_unstable(index as usize).1
     }
 
-    fn starts(&self) -> Vec<State> {
-        let mut starts = self.0.starts();
-        let last = self.0.states().next_back();
-        starts.extend(last.filter(|last| !starts.contains(last)));
-        starts
+    /// The move that leads from one position to another, if there is one.
+    fn move_between(&self, from: &Self::Position, to: &Self::Position) -> Option<Self::Move> {
+        self.options(from).find_map(|(step, child)| (child == *to).then_some(step))
     }
 
-    /// Draws from all states, and plays at random from one that is too large.
-    fn draw(&self, sizes: RangeInclusive<u32>, rng: &mut impl Rng) -> State {
-        const TRIES: usize = 8;
-        let mut state = State(rng.random_range(0..self.0.state_count()));
-        while self.0.size(state) > *sizes.end() {
-            let children = self.0.children(state);
-            let tries = (0..TRIES).filter_map(|_| children.choose(rng).copied());
-            // The first that is large enough, or else the largest.
-            let mut best = None;
-            for child in tries {
-                best = best.max(Some((self.0.size(child), child)));
-                if best.is_some_and(|(size, _)| size >= *sizes.start()) {
-                    break;
-                }
-            }
-            let Some((_, child)) = best else { break };
-            state = child;
-        }
-        state
+    /// The move from a position that mirrors one from its [`Rules::canonical`] twin.
+    fn mirrored(&self, position: &Self::Position, of_twin: Self::Move) -> Option<Self::Move> {
+        let wanted = self.canonical(&self.after(&self.canonical(position), of_twin)?);
+        let mut options = self.options(position);
+        options.find_map(|(step, child)| (self.canonical(&child) == wanted).then_some(step))
     }
 }

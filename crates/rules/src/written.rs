@@ -2,19 +2,36 @@
 
 use std::fmt::Display;
 
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Bite, Coords, Drawing, Game, Position};
+use crate::{Bite, Coords, Drawing, Position};
 
-/// A position that can be shown, with moves of type `M` in a game that began there.
+/// A position as people and other programs see it, with moves of type `M` in a game that began there.
 pub trait Written<M: Copy>: Clone + Display + Serialize + Send + Sync + 'static {
     /// A move as JSON has it. Moves are listed in this order.
     type Label: Ord + Serialize + DeserializeOwned;
 
-    /// The moves that can be made from it.
+    /// The moves that can be made from it, in the order in which an engine scores them.
     fn moves(&self) -> impl Iterator<Item = M>;
 
-    /// The one of those that has a label, in standard coordinates.
+    /// A number that depends only on the position and a seed, from which random choices follow.
+    fn mixed_with(&self, seed: u64) -> u64;
+
+    /// The position, if it is one of Chomp.
+    fn as_bar(&self) -> Option<&Position> {
+        None
+    }
+
+    /// Its own move that takes what `step` takes from the same position on a `larger` board.
+    fn same_move(&self, _larger: &Self, step: M) -> Option<M> {
+        Some(step)
+    }
+
+    /// The steps along the axes from one move to another, if they lie on a grid.
+    fn distance(&self, from: M, to: M) -> Option<u32>;
+
+    /// The move that has a label, in standard coordinates.
     fn labelled_move(&self, label: &Self::Label) -> Option<M> {
         self.moves().find(|&step| self.label(step, Coords::Standard) == *label)
     }
@@ -52,19 +69,26 @@ pub trait Written<M: Copy>: Clone + Display + Serialize + Send + Sync + 'static 
     }
 }
 
-/// Any game whose positions are [`Written`].
-pub trait WrittenGame:
-    Game<Position: Written<<Self as Game>::Move>, Move: Send + Sync + 'static> + 'static
-{
-}
-
-impl<G: Game<Position: Written<G::Move>, Move: Send + Sync + 'static> + 'static> WrittenGame for G {}
-
 impl Written<Bite> for Position {
     type Label = [u32; 2];
 
     fn moves(&self) -> impl Iterator<Item = Bite> {
         self.bites()
+    }
+
+    fn mixed_with(&self, seed: u64) -> u64 {
+        self.corners().iter().fold(seed, |seed, corner| {
+            let sides = u64::from(corner.rows) << 32 | u64::from(corner.cols);
+            Xoshiro256PlusPlus::seed_from_u64(seed).random::<u64>() ^ sides
+        })
+    }
+
+    fn as_bar(&self) -> Option<&Position> {
+        Some(self)
+    }
+
+    fn distance(&self, from: Bite, to: Bite) -> Option<u32> {
+        Some(from.row.abs_diff(to.row) + from.col.abs_diff(to.col))
     }
 
     fn labelled_move(&self, &[row, col]: &[u32; 2]) -> Option<Bite> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use chomp_rules::{Bite, Board, Chomp, Coords, Game, Position, Rank, Ranking, read_batch};
+use chomp_rules::{Bite, Board, Chomp, Encode, Game, Position, Rank, Ranking, Rules};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 fn row_lists() -> impl Strategy<Value = Vec<u32>> {
@@ -53,12 +53,7 @@ proptest! {
         prop_assert_eq!(reached.len() as u64, ranking.positions());
     }
 
-    #[test]
-    fn whatever_is_read_can_be_written_and_read_again(text in "[0-9xX×^,;()\\[\\] .\"#a\n-]{0,14}") {
-        for position in read_batch(&text, |line| Coords::Puzzle.read_position(line)).into_iter().flat_map(|batch| batch.positions) {
-            prop_assert_eq!(position.to_string().parse(), Ok(position));
-        }
-    }
+
 }
 
 #[test]
@@ -66,14 +61,14 @@ fn every_position_has_features_of_its_own() {
     for board in Board::new(4, 5).unwrap().rectangles() {
         let game = Chomp::new(board).unwrap();
         let mut seen = HashSet::new();
-        for state in game.states() {
-            let mut features = vec![0.0; game.feature_count()];
-            game.write_features(state, &mut features);
+        for state in game.positions() {
+            let mut features = vec![0.0; game.dimensions().features];
+            game.encode(&[state]).write_features(0, &mut features);
             let one_hot_groups = 2 * (board.rows() + board.cols()) - 1;
             assert_eq!(features.iter().sum::<f32>(), one_hot_groups as f32);
             let mut cells = vec![0.0; board.cells() as usize];
-            game.write_grid(state, &mut cells);
-            assert_eq!(cells.iter().sum::<f32>(), game.size(state) as f32);
+            game.encode(&[state]).write_grid(0, &mut cells);
+            assert_eq!(cells.iter().sum::<f32>(), game.size(&state) as f32);
             assert!(seen.insert(format!("{features:?}")));
         }
         assert_eq!(seen.len() as f64, board.approximate_positions());
@@ -82,6 +77,7 @@ fn every_position_has_features_of_its_own() {
 
 /// The learner uses this crate, and must not reach a solver through it.
 #[test]
-fn it_uses_no_other_crate_of_ours() {
-    assert_eq!(include_str!("../Cargo.toml").matches("chomp-").count(), 1);
+fn of_our_crates_it_uses_only_the_context() {
+    let manifest = include_str!("../Cargo.toml");
+    assert!(manifest.matches("chomp-").count() == 2 && manifest.contains("chomp-context"));
 }

@@ -7,11 +7,10 @@ use crate::{Solver, SolverError, solver::laid_flat, tablebase::Writer, three_row
 
 /// How many positions fit a board, and how many of them are lost. The empty board is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Census {
     /// All positions.
     pub positions: u64,
-    /// Those that the player to move loses.
+    /// The positions that the player to move loses.
     pub p_positions: u64,
 }
 
@@ -39,12 +38,12 @@ impl Solver {
     pub fn save_table(&self, board: Board, path: &Path) -> Result<Census, SolverError> {
         let ranking = self.ranking(&laid_flat(&board.into()))?;
         let (sieve, job) = self.plan(&ranking, Writer::memory(&ranking))?;
-        let watch = self.begin(&job);
+        let watch = self.begin(&job)?;
         let mut writer = Writer::create(path, &ranking)
             .map_err(|cause| SolverError::Destination { path: path.to_owned(), cause })?;
         sieve.run(None, |stretch| {
             stretch.lost().try_for_each(|rank| writer.push(rank)).map_err(SolverError::Write)?;
-            watch.advance(stretch.end().0)
+            Ok::<_, SolverError>(watch.advance(stretch.end().0)?)
         })?;
         let p_positions = writer.finish().map_err(SolverError::Write)?;
         Ok(Census { positions: ranking.positions(), p_positions })

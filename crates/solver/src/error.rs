@@ -1,22 +1,14 @@
 use std::{io, path::PathBuf};
 
-use bytesize::ByteSize;
+use chomp_context::{Interrupted, OutOfMemory};
 use chomp_proofs::{ClassTooLarge, Flaw};
 
 /// Why the solver gave no answer.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SolverError {
     /// The job does not fit the memory.
-    #[error("{job} needs {}", shortfall(*.needed, *.limit))]
-    OutOfMemory {
-        /// What was asked for.
-        job: String,
-        /// The bytes that it needs, or a lower bound on them.
-        needed: f64,
-        /// The bytes allowed.
-        limit: u64,
-    },
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
     /// The job is past a fixed limit.
     #[error("{job} is past the limit of {limit}")]
     PastLimit {
@@ -25,6 +17,9 @@ pub enum SolverError {
         /// The limit, in words.
         limit: String,
     },
+    /// A theorem says that this position is won, but not how.
+    #[error("{0} is won, but too large for a winning bite to be found within the limits")]
+    NoBiteKnown(String),
     /// A tablebase cannot go where it was asked for.
     #[error("cannot save to {path:?}: {cause}")]
     Destination {
@@ -39,7 +34,7 @@ pub enum SolverError {
     /// A class of positions is past the limit on its fixed parts.
     #[error("the class is too large: {0}")]
     ClassTooLarge(ClassTooLarge),
-    /// The [`Monitor`](crate::Monitor) stopped the job.
+    /// The job was cancelled.
     #[error("interrupted")]
     Interrupted,
     /// The checker rejects what the prover made, which is a fault of this program.
@@ -73,12 +68,8 @@ impl SolverError {
     }
 }
 
-fn shortfall(needed: f64, limit: u64) -> String {
-    let size = |bytes: u64, places: usize| format!("{:.places$}", ByteSize(bytes).display().si());
-    if needed >= 1e18 {
-        return format!("more than an exabyte of memory, and the limit is {}", size(limit, 1));
+impl From<Interrupted> for SolverError {
+    fn from(_: Interrupted) -> Self {
+        Self::Interrupted
     }
-    let needed = needed.ceil() as u64;
-    let places = (1..18).find(|&places| size(needed, places) != size(limit, places)).unwrap_or(1);
-    format!("at least {} of memory, and the limit is {}", size(needed, places), size(limit, places))
 }

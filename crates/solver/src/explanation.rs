@@ -15,7 +15,6 @@ const MOST_CELLS: u64 = 10_000;
 
 /// A bite, and what the other player can do about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Refutation {
     /// The bite.
     pub bite: Bite,
@@ -25,7 +24,6 @@ pub struct Refutation {
 
 /// An infinite family that is proved to be lost, as one of its members sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Family {
     /// Its row lengths.
     pub formula: Formula,
@@ -47,7 +45,6 @@ impl fmt::Display for Family {
 
 /// A position's outcome, with the reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Explanation {
     /// The position itself if it is lost, and otherwise what its first winning bite leaves.
     pub lost: Position,

@@ -33,7 +33,7 @@ impl Solver {
         self.grundy_until_interrupted(positions)?.whole()
     }
 
-    /// The same, but if the monitor stops it, it gives the values that it has.
+    /// The Grundy values of some positions. If it is cancelled, it gives the values that it has.
     pub fn grundy_until_interrupted(
         &self,
         positions: &[Position],
@@ -44,8 +44,9 @@ impl Solver {
         for index in largest_first(&flat).into_iter().filter(|&index| values[index].is_none()) {
             groups.add_for_sieve(self, index, &flat[index], bytes)?;
         }
-        let mut task =
-            self.task("finding the Grundy values of groups of positions", groups.0.len());
+        let mut task = self
+            .context()
+            .task("finding the Grundy values of groups of positions", groups.0.len() as u64);
         for group in groups.0.into_iter().rev() {
             task.step();
             let ranking = self.ranking(&group.outline)?;
@@ -88,13 +89,13 @@ impl Solver {
         mut is_done: impl FnMut(Grundy, &BitSet) -> bool,
     ) -> Result<(), SolverError> {
         let (sieve, job) = self.plan(ranking, bytes(ranking).saturating_add(beside))?;
-        let watch = self.begin(&job);
+        let watch = self.begin(&job)?;
         let (valued, mut valued_count) = (BitSet::new(ranking.positions()), 0);
         for value in (0..).map(Grundy) {
             sieve.run(Some(&valued), |stretch| {
                 stretch.lost().for_each(|rank| valued.insert(rank.0));
                 valued_count += stretch.lost().len() as u64;
-                watch.advance(valued_count)
+                Ok::<_, SolverError>(watch.advance(valued_count)?)
             })?;
             if is_done(value, &valued) {
                 break;

@@ -2,14 +2,13 @@ use fearless_simd::Level;
 
 /// The widest vector instructions to use. No answer depends on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Instructions {
     /// The best that the processor has.
     #[default]
     Best,
     /// At most AVX2.
     Avx2,
-    /// Those that every processor of its kind has: SSE2 or NEON.
+    /// The instructions that every processor of its kind has: SSE2 or NEON.
     Baseline,
 }
 

@@ -11,16 +11,15 @@
 //! ```
 
 mod bit_set;
-mod budget;
+
 mod census;
-mod compat;
 mod error;
 mod explanation;
 mod groups;
 mod grundy;
 mod instructions;
 mod listing;
-mod monitor;
+
 mod openings;
 mod outcome_table;
 mod periodicity;
@@ -30,22 +29,20 @@ mod replay;
 mod search;
 mod sieve;
 mod solution;
+mod solvable;
 mod solve;
 mod solver;
 mod tablebase;
 mod theorems;
 mod three_rows;
 
-pub use budget::MemoryBudget;
 pub use census::Census;
-#[allow(deprecated)]
-pub use compat::Decision;
 pub use error::{Partial, SolverError};
 pub use explanation::{Explanation, Family, Refutation};
 pub use grundy::Grundy;
 pub use instructions::Instructions;
 pub use listing::{Labelled, Selection};
-pub use monitor::{Job, Monitor, Task, Watch};
+
 pub use openings::Opening;
 pub use outcome_table::OutcomeTable;
 pub use proving::Ruling;
@@ -53,5 +50,6 @@ pub use puzzle::{Probability, Puzzle};
 pub use replay::{JudgedBite, Replay, ReplayError, Verdict};
 pub use search::SearchEnd;
 pub use solution::{Ground, Solution};
+pub use solvable::Solvable;
 pub use solver::Solver;
 pub use tablebase::{Tablebase, TablebaseError};

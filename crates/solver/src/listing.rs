@@ -19,7 +19,6 @@ const BYTES_A_ROW: f64 = 32.0;
 
 /// Which of a board's positions to list, and with what.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Selection {
     /// Only those that are lost.
     pub only_lost: bool,
@@ -28,13 +27,12 @@ pub struct Selection {
     pub sample: Option<u32>,
     /// The seed of that sample.
     pub seed: u64,
-    /// With their Grundy values.
+    /// Whether each position comes with its Grundy value.
     pub grundy: bool,
 }
 
 /// A position, and the truth about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Labelled {
     /// The position.
     pub position: Position,
@@ -93,10 +91,10 @@ impl Solver {
         mut visit: impl FnMut(Rank) -> Result<(), E>,
     ) -> Result<(), E> {
         let (sieve, job) = self.plan(ranking, 0)?;
-        let watch = self.begin(&job);
+        let watch = self.begin(&job)?;
         sieve.run(None, |stretch| {
             stretch.lost().try_for_each(&mut visit)?;
-            Ok(watch.advance(stretch.end().0)?)
+            Ok(watch.advance(stretch.end().0).map_err(SolverError::from)?)
         })
     }
 
@@ -109,7 +107,7 @@ impl Solver {
         let values = if with_grundy { self.all_grundy_values(ranking)? } else { Vec::new() };
         let bytes = BitSet::bytes(ranking.positions()) + size_of_val(&values[..]) as u64;
         let (sieve, job) = self.plan(ranking, bytes)?;
-        let (watch, lost, mut next) = (self.begin(&job), BitSet::new(ranking.positions()), 1);
+        let (watch, lost, mut next) = (self.begin(&job)?, BitSet::new(ranking.positions()), 1);
         sieve.run(None, |stretch| {
             stretch.lost().for_each(|rank| lost.insert(rank.0));
             while next < stretch.end().0 {
@@ -119,7 +117,7 @@ impl Solver {
                 });
                 let value = values.get(next as usize).copied();
                 visit(Rank(next), Solution::complete(winning, Ground::Sieve), value)?;
-                watch.advance(next)?;
+                watch.advance(next).map_err(SolverError::from)?;
                 next += 1;
             }
             Ok(())

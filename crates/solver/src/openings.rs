@@ -6,7 +6,6 @@ use crate::{
 
 /// The winning first bites of a full bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Opening {
     /// The bar.
     pub board: Board,
@@ -20,7 +19,7 @@ impl Solver {
         self.openings_until_interrupted(board)?.whole()
     }
 
-    /// The same, but if the monitor stops it, it gives those of the narrower rectangles.
+    /// The openings of a board's rectangles. If it is cancelled, it gives those of the narrower ones.
     pub fn openings_until_interrupted(
         &self,
         board: Board,

@@ -35,7 +35,7 @@ impl Solver {
         let watch = self.watch(&name, parts, plan.bytes().min(self.budget().0))?;
         plan.watched_tables(SolverError::ClassTooLarge, |progress| {
             self.budget().check(&name, progress.bytes as f64)?;
-            watch.advance(progress.parts)
+            Ok(watch.advance(progress.parts)?)
         })
     }
 

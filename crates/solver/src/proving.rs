@@ -14,14 +14,12 @@ const SLOW_TABLES: u64 = 10_000_000_000;
 
 /// Whether every member of a family is lost.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Ruling {
     /// Every member is. The checker has accepted this, with any replies that it has.
     Proved(Box<Certificate>),
     /// This is the member with the fewest cells that is won.
     Refuted(Position),
     /// No theorem applies, and a search found no member that is won.
-    #[non_exhaustive]
     Unknown {
         /// So many of the smallest members were solved, and are lost.
         tested: usize,
@@ -85,9 +83,6 @@ impl fmt::Display for Ruling {
 }
 
 impl Solver {
-    /// How long to search for a counterexample, unless there is reason to choose.
-    pub const SEARCH_TIME: Duration = Duration::from_secs(10);
-
     /// Proves or refutes that every member of a family is lost. Where no theorem applies, it
     /// looks for a member that is won for as long as `search_time`.
     pub fn decide(&self, formula: &Formula, search_time: Duration) -> Result<Ruling, SolverError> {
@@ -102,7 +97,6 @@ impl Solver {
     }
 
     /// The ruling of a theorem, if one applies that takes seconds at most.
-    #[doc(hidden)]
     pub fn decide_quickly(&self, formula: &Formula) -> Result<Option<Ruling>, SolverError> {
         let family = ThreeChainFamily::new(formula);
         let most_cost = if family.is_some() { QUICK_TABLES } else { SLOW_TABLES };

@@ -29,7 +29,6 @@ impl Serialize for Probability {
 
 /// How likely a bar with random sides is to be a first-player win.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Puzzle {
     /// Each side is drawn evenly from 1 to this.
     pub max: NonZeroU64,

@@ -40,7 +40,6 @@ impl fmt::Display for Verdict {
 
 /// One move of a replayed game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct JudgedBite {
     /// The position that it was made in.
     pub position: Position,
@@ -54,7 +53,6 @@ pub struct JudgedBite {
 
 /// A game with a verdict on each bite.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Replay {
     /// The moves, in order.
     pub moves: Vec<JudgedBite>,
@@ -64,7 +62,6 @@ pub struct Replay {
 
 /// Why a game could not be judged.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReplayError {
     /// A bite names a cell that is not there.
     #[error("move {} is illegal: its cell is not on the bar any more", .index + 1)]
@@ -83,7 +80,7 @@ impl Solver {
         self.replay_from(board.into(), bites)
     }
 
-    /// The same, from any position.
+    /// Plays `bites` from any position, and judges each.
     pub fn replay_from(&self, start: Position, bites: &[Bite]) -> Result<Replay, ReplayError> {
         let mut positions = vec![start];
         for (index, &bite) in bites.iter().enumerate() {

@@ -2,18 +2,15 @@
 
 use std::{
     fmt,
-    ops::ControlFlow,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
 use chomp_rules::{MAX_SIDE, Outcome, Position};
 
-use crate::{Job, Monitor, Partial, Solver, SolverError, error::ran_to_end};
+use crate::{Partial, Solver, SolverError};
 
 /// Why a search ended.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum SearchEnd {
     /// The next position is won.
     Won(Position),
@@ -23,7 +20,7 @@ pub enum SearchEnd {
     TooLarge(SolverError),
     /// It had taken as long as it might.
     OutOfTime(Duration),
-    /// The [`Monitor`] stopped it.
+    /// It was cancelled.
     Interrupted,
 }
 
@@ -41,7 +38,6 @@ impl fmt::Display for SearchEnd {
 
 impl Solver {
     /// Solves positions in their order until one is won. It gives those before, which are lost.
-    #[doc(hidden)]
     pub fn first_won(
         &self,
         positions: impl Iterator<Item = Position>,
@@ -56,8 +52,8 @@ impl Solver {
             if size == 0 {
                 return Ok((lost, SearchEnd::Exhausted));
             }
-            // What theorems answer begins no job, so the monitor is asked here too.
-            if !ran_to_end(self.watch("choosing positions", 1, 0)?.advance(0))? {
+            // What theorems answer begins no job, and must be open to cancelling too.
+            if self.context().check_cancelled().is_err() {
                 return Ok((lost, SearchEnd::Interrupted));
             }
             let solutions = match self.solve_until_interrupted(&batch[..size]) {
@@ -85,39 +81,12 @@ impl Solver {
         time: Duration,
     ) -> Result<(Vec<Position>, SearchEnd), SolverError> {
         let began = Instant::now();
-        let timer = Timer { began, time, monitor: self.monitor() };
-        Ok(match self.clone().with_monitor(Arc::new(timer)).first_won(positions)? {
+        let timed = self.with_context(self.context().clone().with_timeout(time));
+        Ok(match timed.first_won(positions)? {
             (lost, SearchEnd::Interrupted) if began.elapsed() >= time => {
                 (lost, SearchEnd::OutOfTime(time))
             }
             ended => ended,
         })
-    }
-}
-
-/// Stands before a solver's monitor, and stops every job once its time is up.
-#[derive(Debug)]
-struct Timer {
-    began: Instant,
-    time: Duration,
-    monitor: Option<Arc<dyn Monitor>>,
-}
-
-impl Monitor for Timer {
-    fn begin(&self, job: &Job) {
-        self.monitor.iter().for_each(|monitor| monitor.begin(job));
-    }
-
-    fn advance(&self, done: u64) -> ControlFlow<()> {
-        self.monitor.iter().try_for_each(|monitor| monitor.advance(done))?;
-        if self.began.elapsed() < self.time {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    }
-
-    fn end(&self) {
-        self.monitor.iter().for_each(|monitor| monitor.end());
     }
 }

@@ -6,7 +6,6 @@ use serde::Serialize;
 /// What an answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Ground {
     /// A hook is lost exactly when its arms are equal.
     HookTheorem,
@@ -46,7 +45,6 @@ impl fmt::Display for Ground {
 
 /// The truth about a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Solution {
     /// The outcome for the player to move.
     pub outcome: Outcome,

@@ -34,7 +34,7 @@ impl Solver {
         self.solve_until_interrupted(positions)?.whole()
     }
 
-    /// The same, but if the monitor stops it, it gives the answers that it has.
+    /// Solves many positions. If it is cancelled, it gives the answers that it has.
     pub fn solve_until_interrupted(
         &self,
         positions: &[Position],
@@ -81,7 +81,7 @@ impl Solver {
             |members: &[usize]| members.iter().map(|&index| &flat[index]).collect::<Vec<_>>();
         let mut record = |(&index, solution): (&usize, Solution)| solutions[index] = Some(solution);
         let jobs = periodic.0.len() + to_recur.0.len() + to_sieve.0.len();
-        let mut task = self.task("solving groups of positions", jobs);
+        let mut task = self.context().task("solving groups of positions", jobs as u64);
         let run = || {
             for (plan, members) in periodic.0 {
                 task.step();

@@ -1,62 +1,41 @@
-use std::{num::NonZeroUsize, sync::Arc, thread};
+use std::sync::Arc;
 
+use chomp_context::{Context, Job, MemoryBudget, Watch};
 use chomp_rules::{Board, Coords, Position, Ranking};
 
 use crate::{
-    Instructions, Job, MemoryBudget, Monitor, SolverError, Tablebase,
-    monitor::{Task, Watch},
+    Instructions, SolverError, Tablebase,
     sieve::{self, Sieve, Stretch},
     three_rows::ThreeRows,
 };
 
 /// The exact solver, and what it may use.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Solver {
-    threads: NonZeroUsize,
-    budget: MemoryBudget,
+    context: Context,
     instructions: Instructions,
-    monitor: Option<Arc<dyn Monitor>>,
     table: Option<Arc<Tablebase>>,
 }
 
-impl Default for Solver {
-    /// Every core, and up to 4 GB.
-    fn default() -> Self {
-        let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self {
-            threads,
-            budget: MemoryBudget(4_000_000_000),
-            instructions: Instructions::Best,
-            monitor: None,
-            table: None,
-        }
-    }
-}
-
 impl Solver {
-    /// Sets the number of threads. No answer depends on it.
-    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads, ..self }
+    /// A solver that keeps to a context's threads and memory, and reports to its monitor.
+    pub fn new(context: Context) -> Self {
+        Self { context, ..Self::default() }
     }
 
-    /// Sets the memory limit, in bytes. A job that needs more is refused before it starts.
-    pub fn with_memory(self, memory: u64) -> Self {
-        Self { budget: MemoryBudget(memory), ..self }
+    /// This solver, in another context.
+    pub fn with_context(&self, context: Context) -> Self {
+        Self { context, ..self.clone() }
     }
 
-    /// The number of threads, for other jobs to use as well.
-    pub fn threads(&self) -> NonZeroUsize {
-        self.threads
+    /// Its context, for other jobs to run in as well.
+    pub fn context(&self) -> &Context {
+        &self.context
     }
 
     /// Limits the vector instructions.
     pub fn with_instructions(self, instructions: Instructions) -> Self {
         Self { instructions, ..self }
-    }
-
-    /// Reports every job to `monitor`.
-    pub fn with_monitor(self, monitor: Arc<dyn Monitor>) -> Self {
-        Self { monitor: Some(monitor), ..self }
     }
 
     /// Looks up whatever `table` covers, and computes only the rest.
@@ -69,30 +48,18 @@ impl Solver {
         self.table.as_deref()
     }
 
-    pub(crate) fn monitor(&self) -> Option<Arc<dyn Monitor>> {
-        self.monitor.clone()
-    }
-
     pub(crate) fn table_for(&self, position: &Position) -> Option<&Tablebase> {
         self.table().filter(|table| table.covers(position.bounds()))
     }
 
-    /// The memory limit, for other jobs to keep to as well.
+    /// The memory limit of its context.
     pub fn budget(&self) -> MemoryBudget {
-        self.budget
+        self.context.memory()
     }
 
-    /// Begins a job of another crate's, under this solver's memory limit and its monitor.
-    #[doc(hidden)]
+    /// Begins a job of so many steps and bytes in its context.
     pub fn watch(&self, name: &str, steps: u64, bytes: u64) -> Result<Watch<'_>, SolverError> {
-        self.budget.check(name, bytes as f64)?;
-        Ok(self.begin(&Job { name: name.to_owned(), steps, bytes }))
-    }
-
-    /// Begins a task of so many parts, under this solver's monitor.
-    #[doc(hidden)]
-    pub fn task(&self, name: impl Into<String>, parts: usize) -> Task<'_> {
-        Task::new(self.monitor.as_deref(), name.into(), parts)
+        self.begin(&Job { name: name.to_owned(), steps, bytes })
     }
 
     /// The ranking of the shapes inside `outline`, if there is any hope of sieving them.
@@ -107,8 +74,9 @@ impl Solver {
         if outline.bounds().rows() > sieve::MOST_ROWS {
             return Err(past(format!("{} cells on a position's shorter side", sieve::MOST_ROWS)));
         }
-        self.budget.check(&name, outline.corners().iter().map(least_bytes).fold(0.0, f64::max))?;
-        self.budget.check(&name, ranking_bytes(outline) as f64)?;
+        self.budget()
+            .check(&name, outline.corners().iter().map(least_bytes).fold(0.0, f64::max))?;
+        self.budget().check(&name, ranking_bytes(outline) as f64)?;
         Ranking::new(outline).map_err(|_| past("2^62 shapes inside a position".to_owned()))
     }
 
@@ -119,8 +87,8 @@ impl Solver {
         beside: u64,
     ) -> Result<(Sieve<'a>, Job), SolverError> {
         let beside = beside.saturating_add(ranking_bytes(ranking.outline()));
-        let sieve = Sieve::new(ranking, self.instructions.level(), self.threads.get());
-        let bytes = sieve.memory(self.budget.0.saturating_sub(beside)).saturating_add(beside);
+        let sieve = Sieve::new(ranking, self.instructions.level(), self.context.threads().get());
+        let bytes = sieve.memory(self.budget().0.saturating_sub(beside)).saturating_add(beside);
         let job = self.job(ranking.outline(), ranking.positions() + 1, bytes)?;
         Ok((sieve, job))
     }
@@ -132,12 +100,12 @@ impl Solver {
         bytes: u64,
     ) -> Result<Job, SolverError> {
         let name = job_name(outline);
-        self.budget.check(&name, bytes as f64)?;
+        self.budget().check(&name, bytes as f64)?;
         Ok(Job { name, steps, bytes })
     }
 
-    pub(crate) fn begin(&self, job: &Job) -> Watch<'_> {
-        Watch::begin(self.monitor.as_deref(), job)
+    pub(crate) fn begin(&self, job: &Job) -> Result<Watch<'_>, SolverError> {
+        Ok(self.context.begin(job)?)
     }
 
     /// Sieves the shapes of a ranking, for a caller that holds `beside` bytes of its own.
@@ -148,10 +116,10 @@ impl Solver {
         mut report: impl FnMut(&Stretch),
     ) -> Result<(), SolverError> {
         let (sieve, job) = self.plan(ranking, beside)?;
-        let watch = self.begin(&job);
+        let watch = self.begin(&job)?;
         sieve.run(None, |stretch| {
             report(&stretch);
-            watch.advance(stretch.end().0)
+            Ok(watch.advance(stretch.end().0)?)
         })
     }
 
@@ -164,8 +132,8 @@ impl Solver {
     ) -> Result<(), SolverError> {
         let recurrence = ThreeRows::new(outline);
         let watch =
-            self.begin(&self.job(outline, recurrence.steps(), recurrence.memory() + beside)?);
-        recurrence.run(self.instructions.level(), report, |done| watch.advance(done))
+            self.begin(&self.job(outline, recurrence.steps(), recurrence.memory() + beside)?)?;
+        recurrence.run(self.instructions.level(), report, |done| Ok(watch.advance(done)?))
     }
 }
 

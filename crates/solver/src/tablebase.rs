@@ -18,7 +18,6 @@ const FOOTER_BYTES: usize = size_of::<u64>() + size_of::<u32>();
 
 /// Why a file could not be opened as a tablebase.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum TablebaseError {
     /// Reading failed.
     #[error(transparent)]

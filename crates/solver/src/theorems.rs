@@ -77,7 +77,7 @@ pub(crate) fn grundy(position: &Position) -> Option<Grundy> {
 
 #[cfg(test)]
 mod tests {
-    use chomp_rules::{Chomp, Game, Oracle, Outcome};
+    use chomp_rules::{Chomp, Game, Oracle, Rules};
 
     use super::*;
     use crate::{Solver, solver::is_tall};
@@ -88,15 +88,12 @@ mod tests {
         for board in ["8x9", "2x120", "3x30"] {
             let game = Chomp::new(board.parse().unwrap()).unwrap();
             let sieved = Solver::default().outcomes(&game).unwrap();
-            for state in game.states().filter(|&state| !is_tall(&game.position(state))) {
-                let position = game.position(state);
+            for state in game.positions().filter(|state| !is_tall(&game.write(state))) {
+                let position = game.write(&state);
                 let Some(solution) = solve(&position).or_else(|| partial_win(&position)) else {
                     continue;
                 };
-                let mut winning = Vec::new();
-                game.each_move(state, |bite, child| {
-                    winning.extend((sieved.outcome(child) == Outcome::Loss).then_some(bite))
-                });
+                let mut winning = game.winning_moves(state, &sieved);
                 winning.sort_unstable();
                 assert_eq!(solution.outcome, sieved.outcome(state), "{position}");
                 assert!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chomp_rules::{Bite, Board, Chomp, Game, Oracle, Outcome, Position};
+use chomp_rules::{Bite, Board, Chomp, Game, Oracle, Outcome, Position, Rules};
 use chomp_solver::{Grundy, Solver};
 
 type Rows = Vec<u32>;
@@ -63,7 +63,7 @@ fn every_position_alone_and_in_a_batch() {
             positions.iter().zip(truth.0.values()).zip(batch)
         {
             let outcome = if *grundy == 0 { Outcome::Loss } else { Outcome::Win };
-            assert_eq!(table.outcome(game.state(position).unwrap()), outcome, "{position}");
+            assert_eq!(table.outcome(game.read(position).unwrap()), outcome, "{position}");
             for solution in [solution, solver.solve(position).unwrap()] {
                 assert_eq!(
                     (solution.outcome, solution.winning_bites.as_ref()),

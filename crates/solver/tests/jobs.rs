@@ -2,12 +2,12 @@
 
 use std::{
     fs,
-    ops::ControlFlow,
     sync::{Arc, Mutex},
 };
 
+use chomp_context::{Context, Job, Monitor};
 use chomp_rules::Position;
-use chomp_solver::{Job, Monitor, Solver, SolverError};
+use chomp_solver::{Solver, SolverError};
 
 /// Keeps each job, the steps that it reported, and whether it ended.
 #[derive(Debug, Default)]
@@ -21,15 +21,15 @@ impl Monitor for Recorder {
         self.jobs.lock().unwrap().push((job.clone(), Vec::new(), false));
     }
 
-    fn advance(&self, done: u64) -> ControlFlow<()> {
-        let mut jobs = self.jobs.lock().unwrap();
-        let (job, steps, _) = jobs.last_mut().unwrap();
-        steps.push(done);
-        if self.stop_halfway && done > job.steps / 2 {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+    fn advance(&self, done: u64) {
+        self.jobs.lock().unwrap().last_mut().unwrap().1.push(done);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        let is_halfway = |(job, steps, ended): &(Job, Vec<u64>, bool)| {
+            !ended && steps.last().is_some_and(|&done| done > job.steps / 2)
+        };
+        self.stop_halfway && self.jobs.lock().unwrap().last().is_some_and(is_halfway)
     }
 
     fn end(&self) {
@@ -39,7 +39,7 @@ impl Monitor for Recorder {
 
 fn jobs_of(work: impl FnOnce(Solver)) -> Vec<(Job, Vec<u64>, bool)> {
     let recorder = Arc::new(Recorder::default());
-    work(Solver::default().with_monitor(recorder.clone()));
+    work(Solver::new(Context::default().with_monitor(recorder.clone())));
     recorder.jobs.lock().unwrap().clone()
 }
 
@@ -56,9 +56,9 @@ fn progress_rises_to_the_total_and_the_predicted_memory_is_the_least_allowed() {
         };
         assert!(*ended && steps.len() > 10 && steps.is_sorted());
         assert_eq!(steps.last(), Some(&job.steps));
-        assert!(Solver::default().with_memory(job.bytes).census(board).is_ok());
-        let refused = Solver::default().with_memory(job.bytes - 1).census(board);
-        assert!(matches!(refused, Err(SolverError::OutOfMemory { .. })));
+        assert!(Solver::new(Context::default().with_memory(job.bytes)).census(board).is_ok());
+        let refused = Solver::new(Context::default().with_memory(job.bytes - 1)).census(board);
+        assert!(matches!(refused, Err(SolverError::OutOfMemory(_))));
     }
 }
 
@@ -87,8 +87,10 @@ fn a_stopped_job_leaves_the_old_table_and_nothing_else() {
     Solver::default().save_table("3x3".parse().unwrap(), &path).unwrap();
     let old = fs::read(&path).unwrap();
 
-    let solver = Solver::default()
-        .with_monitor(Arc::new(Recorder { stop_halfway: true, ..Recorder::default() }));
+    let solver = Solver::new(
+        Context::default()
+            .with_monitor(Arc::new(Recorder { stop_halfway: true, ..Recorder::default() })),
+    );
     assert!(matches!(
         solver.save_table("14x14".parse().unwrap(), &path),
         Err(SolverError::Interrupted)

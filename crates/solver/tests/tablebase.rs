@@ -2,7 +2,8 @@
 
 use std::{fs, num::NonZeroUsize};
 
-use chomp_rules::{Board, Chomp, Game, Oracle};
+use chomp_context::Context;
+use chomp_rules::{Board, Chomp, Game, Oracle, Rules};
 use chomp_solver::{Ground, Instructions, Solver, Tablebase, TablebaseError};
 use tempfile::NamedTempFile;
 
@@ -31,13 +32,13 @@ fn a_table_gives_what_the_solver_computes() {
         let (computed, looked_up) =
             (solver.outcomes(&game).unwrap(), with_table.outcomes(&game).unwrap());
         assert!(
-            game.states().all(|state| computed.outcome(state) == looked_up.outcome(state)),
+            game.positions().all(|state| computed.outcome(state) == looked_up.outcome(state)),
             "{board}"
         );
         assert_eq!(with_table.openings(board).unwrap(), solver.openings(board).unwrap());
 
         let positions: Vec<_> =
-            game.states().step_by(101).map(|state| game.position(state)).collect();
+            game.positions().step_by(101).map(|state| game.write(&state)).collect();
         for (read, solved) in with_table
             .solve_all(&positions)
             .unwrap()
@@ -55,11 +56,10 @@ fn a_table_gives_what_the_solver_computes() {
 #[test]
 fn the_file_is_small_and_the_same_for_any_threads_and_instructions() {
     for (board, most_bits) in [("16x16", 12), ("4x330", 16)] {
-        let bytes = saved(&Solver::default().with_threads(NonZeroUsize::MIN), board);
+        let bytes = saved(&Solver::new(Context::default().with_threads(NonZeroUsize::MIN)), board);
         assert!(bytes.len() as u64 * 8 <= most_bits * opened(&bytes).unwrap().p_positions());
         for (threads, instructions) in [(2, Instructions::Avx2), (5, Instructions::Baseline)] {
-            let solver = Solver::default()
-                .with_threads(threads.try_into().unwrap())
+            let solver = Solver::new(Context::default().with_threads(threads.try_into().unwrap()))
                 .with_instructions(instructions);
             assert!(saved(&solver, board) == bytes, "{board} on {threads} threads");
         }

@@ -57,7 +57,7 @@ impl Arena {
         self.spots.get(&king).is_some_and(|spot| self.is_met(spot.before_bite, eaten))
     }
 
-    /// The same if it is the King's.
+    /// Whether the King is held if it is his move.
     pub fn is_answered(&self, king: Cell, eaten: &Eaten) -> bool {
         self.spots.get(&king).is_some_and(|spot| self.is_met(spot.after_bite, eaten))
     }
@@ -140,13 +140,13 @@ impl Arena {
         is_stricter
     }
 
-    /// That the King is held on a cell, here or after an exit.
+    /// The goal that the King is held on a cell, here or after an exit.
     fn need(&mut self, king: Cell) -> Condition {
         let here = self.spots.get(&king).map_or(Condition::NEVER, |spot| spot.before_bite);
         self.diagrams.or(here, self.exits.get(&king).copied().unwrap_or(Condition::NEVER))
     }
 
-    /// That a cell is eaten, or the King is held on it.
+    /// The goal that a cell is eaten, or the King is held on it.
     fn step_is_met(&mut self, step: Cell) -> Condition {
         let need = self.need(step);
         let Some(&variable) = self.variables.get(&step) else { return need };

@@ -77,7 +77,7 @@ impl Diagrams {
         self.join(Condition::ALWAYS, a, b)
     }
 
-    /// That one more stone, at most, would meet the goal.
+    /// The goal that one more stone, at most, would meet another.
     pub fn one_short_of(&mut self, goal: Condition) -> Condition {
         if goal.is_constant() {
             return goal;

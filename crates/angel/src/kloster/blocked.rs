@@ -9,7 +9,7 @@ use crate::Cell;
 pub struct Blocked {
     /// How many there have ever been.
     count: i64,
-    /// Those too far east or south for that count, after the count that they must wait for.
+    /// The cells too far east or south to count yet, each after the count that it must wait for.
     distant: BTreeSet<(i64, Cell)>,
     /// The others, from south to north.
     near: Vec<Cell>,

@@ -8,7 +8,6 @@ use crate::{Cell, eaten::Eaten};
 
 /// A promise of Kloster's proof that a turn did not keep. It would be a bug in this crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum BrokenInvariant {
     /// The new path does not go on from the perch.
     #[error("Kloster's path has left the Angel's perch")]

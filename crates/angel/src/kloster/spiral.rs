@@ -29,7 +29,7 @@ impl Leg {
 pub struct Demand {
     pub leg: usize,
     pub push: i64,
-    /// For the leg that leads to it, which is number `leg + 1`.
+    /// The push of the leg that leads to it, which is number `leg + 1`.
     pub earlier_push: i64,
 }
 

@@ -32,7 +32,7 @@ impl KlosterGame {
         (after.0 - before.0, Reverse(after.1 - before.1))
     }
 
-    /// The same, and also the score of the best descendant inside a window.
+    /// Plays a turn, and gives its score and that of the best descendant inside a window.
     fn judged_turn(&mut self, cell: Cell, window: Area) -> (PathScore, PathScore) {
         let blocked: Vec<_> = self.game.eaten.within(window).into_iter().chain([cell]).collect();
         let best = best_descendant(&self.angel.path, &blocked, window);

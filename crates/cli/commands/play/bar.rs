@@ -3,8 +3,8 @@
 use std::slice;
 
 use anyhow::{Result, ensure};
-use chomp_rules::{Bite, Board, Chomp, Coords, Drawing, Player, Position, Side};
-use chomp_runs::Entrant;
+use chomp_rules::{Bite, Board, Coords, Drawing, Player, Position, Side};
+use chomp_runs::NamedPlayer;
 use chomp_solver::Solver;
 
 use crate::{
@@ -19,7 +19,7 @@ struct BarDuel<'a> {
     board: Board,
     coords: Coords,
     name: String,
-    opponent: Box<dyn Player<Chomp> + 'a>,
+    opponent: &'a dyn Player<Board>,
     solver: &'a Solver,
 }
 
@@ -27,11 +27,11 @@ pub fn play(
     out: &mut Output,
     board: Board,
     start: Position,
-    entrant: &Entrant<'_>,
+    player: &NamedPlayer,
     solver: &Solver,
     you: Side,
 ) -> Result<()> {
-    let (name, opponent) = (marked_name(entrant), entrant.on_chomp()?);
+    let (name, opponent) = (marked_name(player), player.on_bars()?);
     let bar = BarDuel { board, coords: out.coords, name, opponent, solver };
     // A game that the opponent cannot play, or the solver cannot judge, is refused now.
     bar.reply(&start)?;
@@ -72,7 +72,7 @@ impl Duel for BarDuel<'_> {
     }
 
     fn reply(&self, position: &Position) -> Result<Bite> {
-        Ok(self.opponent.choose(slice::from_ref(position))?[0].unwrap_or(Bite::POISON))
+        Ok(self.opponent.choose(&self.board, slice::from_ref(position))?[0].unwrap_or(Bite::POISON))
     }
 
     fn hint(&self, position: &Position) -> Result<Option<String>> {

@@ -1,11 +1,9 @@
 //! A game on a box, divisors, heaps or a poset.
 
-use std::slice;
-
 use anyhow::{Context, Result};
 use chomp_posets::{GrundyTable, PosetGame, Relative, Remains, Take};
-use chomp_rules::{Game, Oracle, Outcome, Player, Side};
-use chomp_runs::Entrant;
+use chomp_rules::{Game, Oracle, Outcome, Player, Rules, Side};
+use chomp_runs::NamedPlayer;
 use chomp_solver::{Solver, Verdict};
 
 use crate::{
@@ -19,20 +17,19 @@ struct RelativeDuel<'a> {
     game: PosetGame,
     truth: GrundyTable,
     name: String,
-    opponent: Box<dyn Player<PosetGame> + 'a>,
+    opponent: &'a dyn Player<PosetGame>,
 }
 
 pub fn play(
     out: &mut Output,
-    relative: &Relative,
+    game: PosetGame,
     position: Option<&str>,
-    entrant: &Entrant<'_>,
+    player: &NamedPlayer,
     solver: &Solver,
     you: Side,
 ) -> Result<()> {
-    let game = PosetGame::new(relative, solver)?;
-    let start = position.map_or(Ok(game.whole()), |text| game.read_position(text))?;
-    let (name, opponent) = (marked_name(entrant), entrant.on_relative(&game)?);
+    let start = position.map_or(Ok(game.write(&game.whole())), |text| game.read_position(text))?;
+    let (name, opponent) = (marked_name(player), player.on_relative(&game)?);
     let table = RelativeDuel { truth: game.outcomes(solver)?, game, name, opponent };
     let played = duel::play(out, &table, start, you)?;
 
@@ -88,11 +85,12 @@ impl Duel for RelativeDuel<'_> {
     }
 
     fn is_stuck(&self, position: &Remains) -> bool {
-        self.game.children(position.state()).is_empty()
+        self.game.move_count(&position.state()) == 0
     }
 
     fn reply(&self, position: &Remains) -> Result<Take> {
-        self.opponent.choose(slice::from_ref(position))?[0].context("the opponent made no move")
+        self.opponent.choose(&self.game, &[position.state()])?[0]
+            .context("the opponent made no move")
     }
 
     fn hint(&self, position: &Remains) -> Result<Option<String>> {

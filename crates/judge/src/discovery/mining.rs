@@ -9,33 +9,36 @@ use super::{
     habits::Habits,
 };
 
-/// A family shows itself in its smallest members, so only so many havens of each shape are paired.
-const MOST_HAVENS: usize = 3_000;
+/// A family shows itself in its smallest members, so only so many targets of each shape are paired.
+const MOST_TARGETS: usize = 3_000;
 /// The most that the steps of an edge may grow by, in all, from one member to the next.
 const STEEPEST: u32 = 10;
-/// Any two havens lie on a line, and many a third does by chance. So three members are enough
+/// Any two targets lie on a line, and many a third does by chance. So three members are enough
 /// only for a line that is no steeper than this.
 const STEEPEST_ON_THREE: u32 = 4;
 
 /// The families that a player follows, the widest first.
 pub(super) fn families(habits: &Habits<'_>) -> Vec<Conjecture> {
     let mut by_corners = BTreeMap::<usize, BTreeSet<(u64, Steps)>>::new();
-    for haven in habits.havens().flat_map(|haven| [haven.transposed(), haven]) {
+    for target in habits.targets().flat_map(|target| [target.transposed(), target]) {
         by_corners
-            .entry(haven.corners().len())
+            .entry(target.corners().len())
             .or_default()
-            .insert((haven.cells(), steps_of(&haven)));
+            .insert((target.cells(), steps_of(&target)));
     }
     let mut found = Vec::new();
-    for havens in by_corners.into_values() {
-        let havens: Vec<_> = havens.into_iter().map(|(_, steps)| steps).take(MOST_HAVENS).collect();
+    for targets in by_corners.into_values() {
+        let targets: Vec<_> =
+            targets.into_iter().map(|(_, steps)| steps).take(MOST_TARGETS).collect();
         let point = |steps: &Steps| Conjecture { base: steps.clone(), directions: Vec::new() };
         let mut families: BTreeSet<_> =
-            havens.iter().map(|steps| point(steps).laid_flat()).collect();
+            targets.iter().map(|steps| point(steps).laid_flat()).collect();
         for _ in 0..MOST_PARAMETERS {
-            let pairs =
-                families.iter().flat_map(|family| havens.iter().map(move |haven| (family, haven)));
-            families = pairs.filter_map(|(family, haven)| widened(family, haven, habits)).collect();
+            let pairs = families
+                .iter()
+                .flat_map(|family| targets.iter().map(move |target| (family, target)));
+            families =
+                pairs.filter_map(|(family, target)| widened(family, target, habits)).collect();
             found.extend(families.iter().cloned());
         }
     }
@@ -43,9 +46,9 @@ pub(super) fn families(habits: &Habits<'_>) -> Vec<Conjecture> {
     found
 }
 
-/// The family with one more parameter, which leads to `haven`, if the player follows it.
-fn widened(narrow: &Conjecture, haven: &Steps, habits: &Habits<'_>) -> Option<Conjecture> {
-    let direction = difference(haven, &narrow.base)
+/// The family with one more parameter, which leads to `target`, if the player follows it.
+fn widened(narrow: &Conjecture, target: &Steps, habits: &Habits<'_>) -> Option<Conjecture> {
+    let direction = difference(target, &narrow.base)
         .filter(|steps| (1..=STEEPEST).contains(&steps.iter().sum()))?;
     let mut family = narrow.clone();
     family.directions.push(direction);

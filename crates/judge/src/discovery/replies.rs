@@ -16,34 +16,32 @@ use super::{
 
 /// How to play from a family, as far as that has a pattern.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct Tactics {
     /// The whole strategy as a sentence, if every bite has a reply that returns to the family.
     pub words: Option<String>,
     /// The replies of the family's proof, if it has any.
-    pub replies: Vec<Reply>,
+    pub replies: Vec<ProofReply>,
     /// Whether they answer every bite from every member. If not, there are none.
     pub complete: bool,
 }
 
 /// The winning reply to one kind of bite.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Reply {
+pub struct ProofReply {
     /// The bite, such as `2,j for j from 1 to k`. It names the `k` that it is for, unless that is all.
     pub bite: String,
     /// The reply, such as `1,j+1`.
     pub reply: String,
 }
 
-impl From<&Answer> for Reply {
+impl From<&Answer> for ProofReply {
     fn from(answer: &Answer) -> Self {
         Self { bite: answer.to_string(), reply: answer.reply() }
     }
 }
 
 pub(super) fn tactics(family: &Conjecture, answers: &[Answer], habits: &Habits<'_>) -> Tactics {
-    let replies = answers.iter().map(Reply::from).collect();
+    let replies = answers.iter().map(ProofReply::from).collect();
     Tactics { words: words(family, answers, habits), replies, complete: true }
 }
 

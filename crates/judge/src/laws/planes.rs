@@ -16,7 +16,7 @@ const LEAST_SHARE: f64 = 0.02;
 /// "The first row is as long as these multiples of the others, plus the offset."
 #[derive(Clone, Debug, Serialize)]
 pub struct Plane {
-    /// For the second row and each below it.
+    /// The slope of the second row, and of each below it.
     pub slopes: Vec<f64>,
     /// In cells.
     pub offset: f64,

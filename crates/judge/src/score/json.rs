@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use chomp_rules::Coords;
 use serde::Serialize;
 
-use crate::{Scorecard, Tally, WrittenDefeat, WrittenMistake};
+use crate::{Defeat, Findings, Mistake, Scorecard, Tally};
 
 /// Who a player is, and what help it has had.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Identity {
     /// Its name.
     pub name: String,
@@ -19,13 +18,6 @@ pub struct Identity {
     pub supervised: bool,
     /// Its simulations of tree search for each move.
     pub simulations: u32,
-}
-
-impl Identity {
-    /// A player of which only the name is known.
-    pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
 }
 
 /// A player's scores, with the keys that `docs/json.md` lists.
@@ -58,8 +50,8 @@ pub struct ScoreJson {
     paper: Option<Paper>,
     by_cells: Vec<Row>,
     by_rows: Vec<Row>,
-    mistakes: Vec<WrittenMistake>,
-    beaten_by: Option<WrittenDefeat>,
+    mistakes: Vec<Mistake>,
+    beaten_by: Option<Defeat>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -118,7 +110,14 @@ impl ScoreJson {
     pub fn new(player: Identity, board: String, card: &Scorecard, coords: Coords) -> Self {
         let Scorecard { profile, openings, paper, samples, listing, .. } = card;
         let (findings, is_sampled) = (card.findings(coords), samples.is_some());
-        let findings = findings.as_ref();
+        let uncertified = |found: &Findings| {
+            found
+                .starts
+                .iter()
+                .filter(|start| !start.certified)
+                .map(|start| start.name.clone())
+                .collect()
+        };
         Self {
             player: player.name,
             board,
@@ -141,12 +140,12 @@ impl ScoreJson {
             outside_hard_accuracy: profile.outside.and_then(|outside| outside.hard.share()),
             certified_positions: findings.map(|found| found.certified.share().unwrap_or(1.0)),
             won_positions: profile.accuracy.total,
-            wrong_positions: profile.accuracy.total - profile.accuracy.correct,
+            wrong_positions: profile.accuracy.wrong(),
             rectangles: listing.is_none().then(|| Rectangles {
                 total: openings.total,
                 opening_correct: openings.correct,
-                certified: findings.map(|found| found.certified_starts),
-                uncertified: findings.map(|found| found.uncertified_starts.clone()),
+                certified: findings.map(|_| card.certified_starts()),
+                uncertified: findings.map(uncertified),
             }),
             p_positions: profile.lost.map(|lost| RecognitionJson {
                 precision: ShareJson::new(lost.precision, is_sampled),

@@ -1,15 +1,13 @@
 //! All of a player's scores on one board, whatever the game.
 
-use std::any::Any;
-
-use chomp_rules::{Coords, Written, WrittenGame};
+use chomp_rules::{Coords, Rules, Written};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{Defeat, Mistake, PaperMeasures, Profile, Sample, Score, Tally};
+use crate::{PaperMeasures, Profile, Tally};
 
 /// A player's scores on a board.
-#[non_exhaustive]
+#[derive(Debug, Default)]
 pub struct Scorecard {
     /// Its accuracy, in all and in parts.
     pub profile: Profile,
@@ -23,165 +21,140 @@ pub struct Scorecard {
     pub listing: Option<Listing>,
     /// The positions that it lost by an illegal answer.
     pub illegal_answers: u64,
-    score: Option<Box<dyn AnyScore>>,
+    /// In standard coordinates, and in the puzzle's.
+    pub(crate) findings: Option<[Findings; 2]>,
 }
 
 /// How many positions a score of a list is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Listing {
-    /// Those that were scored.
+    /// The positions that were scored.
     pub scored: u64,
-    /// Those that were left out, for want of an answer or of budget.
+    /// The positions that were left out, for want of an answer or of budget.
     pub unanswered: u64,
 }
 
-/// What a walk over every position found, written for people and for JSON.
-#[non_exhaustive]
+/// What only a walk over every position can find.
+#[derive(Debug)]
 pub struct Findings {
     /// The won positions from which the player beats every defence.
     pub certified: Tally,
-    /// The number of usual starts from which it does.
-    pub certified_starts: usize,
-    /// The others.
-    pub uncertified_starts: Vec<String>,
+    /// The usual starts that can be won.
+    pub starts: Vec<StartScore>,
     /// The few smallest positions that it gets wrong.
-    pub mistakes: Vec<WrittenMistake>,
-    /// A game that it loses from a won position.
-    pub defeat: Option<WrittenDefeat>,
+    pub mistakes: Vec<Mistake>,
+    /// A game that it loses: from the smallest start that has one, else from its smallest mistake.
+    pub defeat: Option<Defeat>,
 }
 
-/// A [`Mistake`] in words. As JSON it has the position and the moves themselves.
+/// How a player does from one of the game's usual starts.
+#[derive(Debug)]
+pub struct StartScore {
+    /// The start, for people.
+    pub name: String,
+    /// Whether its first move wins.
+    pub opening_correct: bool,
+    /// Whether it beats every defence.
+    pub certified: bool,
+}
+
+/// A won position in which a player gives the win away.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct WrittenMistake {
-    /// The position.
+pub struct Mistake {
+    /// The position, which is written as a board if it is one.
+    #[serde(skip)]
+    pub name: String,
+    /// The position, always written in full.
     #[serde(skip)]
     pub place: String,
-    /// What the player does there.
+    /// What the player does there, for people.
     #[serde(skip)]
     pub played: String,
-    /// The moves that win.
+    /// The moves that win, for people.
     #[serde(skip)]
     pub winning: String,
-    /// The position, with those moves marked.
+    /// The position as a picture, with those moves marked.
     #[serde(skip)]
     pub picture: String,
-    position: Value,
-    bite: Value,
-    winning_bites: Vec<Value>,
+    /// The position's JSON.
+    pub position: Value,
+    /// The label of the player's move.
+    pub bite: Value,
+    /// The labels of the moves that win.
+    pub winning_bites: Vec<Value>,
 }
 
-/// A [`Defeat`] in words, to the very end. As JSON it has the position and the moves themselves.
+impl Mistake {
+    pub(crate) fn new<M: Copy>(
+        position: &impl Written<M>,
+        played: M,
+        winning: &[M],
+        coords: Coords,
+    ) -> Self {
+        Self {
+            name: position.written(coords),
+            place: position.to_string(),
+            played: position.write_move(played, coords),
+            winning: position.write_moves(winning, coords),
+            picture: position.picture(winning, coords),
+            position: json!(position),
+            bite: json!(position.label(played, coords)),
+            winning_bites: labels(position, &position.sorted(winning, coords), coords),
+        }
+    }
+}
+
+/// A game that a player loses although it moves first from a won position.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct WrittenDefeat {
-    /// Where the game starts.
+pub struct Defeat {
+    /// Where the game starts, for people.
     #[serde(skip)]
     pub start: String,
-    /// The moves of both sides.
+    /// The moves of both sides, for people.
     #[serde(skip)]
     pub moves: Vec<String>,
     position: Value,
     bites: Vec<Value>,
 }
 
-impl WrittenDefeat {
-    /// The game ends with the loser's last move, if it has one.
-    pub(crate) fn new<G: WrittenGame>(defeat: &Defeat<G>, coords: Coords) -> Self {
-        let Defeat { start, moves } = defeat;
-        let moves: Vec<_> = moves.iter().copied().chain(start.last_move()).collect();
+impl Defeat {
+    /// The game that goes through these positions. It ends with the loser's last move, if any.
+    pub(crate) fn along<R: Rules>(rules: &R, line: &[R::Position], coords: Coords) -> Self {
+        let start = rules.write(&line[0]);
+        let moves = line.windows(2).filter_map(|pair| rules.move_between(&pair[0], &pair[1]));
+        let moves: Vec<_> = moves.chain(start.last_move()).collect();
         Self {
             start: start.written(coords),
             moves: moves.iter().map(|&step| start.write_move(step, coords)).collect(),
-            position: json(start),
-            bites: labels(start, &moves, coords),
-        }
-    }
-}
-
-impl Scorecard {
-    /// The scores from a walk over every position.
-    pub fn whole<G: WrittenGame>(
-        score: Score<G>,
-        profile: Profile,
-        paper: Option<PaperMeasures>,
-    ) -> Self {
-        Self {
-            profile,
-            openings: score.openings(),
-            paper,
-            samples: None,
-            listing: None,
-            illegal_answers: 0,
-            score: Some(Box::new(score)),
-        }
-    }
-
-    /// The scores from random positions.
-    pub fn sampled(sample: Sample, paper: Option<PaperMeasures>) -> Self {
-        let Sample { size, profile, openings } = sample;
-        Self {
-            profile,
-            openings,
-            paper,
-            samples: Some(size),
-            listing: None,
-            illegal_answers: 0,
-            score: None,
-        }
-    }
-
-    /// The scores from so many positions of a list, which may be a random one.
-    #[doc(hidden)]
-    pub fn listed(profile: Profile, [scored, unanswered]: [u64; 2], is_random: bool) -> Self {
-        let sample = Sample { size: scored as u32, profile, openings: Tally::default() };
-        let (samples, listing) =
-            (is_random.then_some(sample.size), Some(Listing { scored, unanswered }));
-        Self { samples, listing, ..Self::sampled(sample, None) }
-    }
-
-    /// The walk's own positions and moves, if there was one and it was of the game `G`.
-    pub fn score<G: WrittenGame>(&self) -> Option<&Score<G>> {
-        (self.score.as_deref()? as &dyn Any).downcast_ref()
-    }
-
-    /// What the walk found, if there was one.
-    pub fn findings(&self, coords: Coords) -> Option<Findings> {
-        Some(self.score.as_ref()?.findings(coords))
-    }
-}
-
-trait AnyScore: Any + Send + Sync {
-    fn findings(&self, coords: Coords) -> Findings;
-}
-
-impl<G: WrittenGame> AnyScore for Score<G> {
-    fn findings(&self, coords: Coords) -> Findings {
-        let mistake = |Mistake { position, played, winning }: &Mistake<G>| WrittenMistake {
-            place: position.to_string(),
-            played: position.write_move(*played, coords),
-            winning: position.write_moves(winning, coords),
-            picture: position.picture(winning, coords),
-            position: json(position),
-            bite: json(position.label(*played, coords)),
-            winning_bites: labels(position, &position.sorted(winning, coords), coords),
-        };
-        let uncertified = self.starts.iter().filter(|start| !start.certified);
-        Findings {
-            certified: self.certified_tally(),
-            certified_starts: self.certified_starts(),
-            uncertified_starts: uncertified.map(|start| start.position.written(coords)).collect(),
-            mistakes: self.mistakes.iter().map(mistake).collect(),
-            defeat: self.defeat.as_ref().map(|defeat| WrittenDefeat::new(defeat, coords)),
+            position: json!(start),
+            bites: labels(&start, &moves, coords),
         }
     }
 }
 
 fn labels<M: Copy>(position: &impl Written<M>, steps: &[M], coords: Coords) -> Vec<Value> {
-    steps.iter().map(|&step| json(position.label(step, coords))).collect()
+    steps.iter().map(|&step| json!(position.label(step, coords))).collect()
 }
 
-fn json(value: impl Serialize) -> Value {
-    serde_json::to_value(value).expect("positions and moves are plain data")
+impl Scorecard {
+    /// A scorecard that has only a profile so far.
+    pub fn of(profile: Profile) -> Self {
+        Self { profile, ..Self::default() }
+    }
+
+    /// What the walk over every position found, if there was one.
+    pub fn findings(&self, coords: Coords) -> Option<&Findings> {
+        Some(&self.findings.as_ref()?[usize::from(coords == Coords::Puzzle)])
+    }
+
+    /// The share of won positions in which the player keeps the win. With none to win, it is 1.
+    pub fn accuracy(&self) -> f64 {
+        self.profile.accuracy.share().unwrap_or(1.0)
+    }
+
+    /// The number of usual starts from which it is known to beat every defence.
+    pub fn certified_starts(&self) -> usize {
+        let starts = self.findings(Coords::Standard).into_iter().flat_map(|found| &found.starts);
+        starts.filter(|start| start.certified).count()
+    }
 }

@@ -1,8 +1,7 @@
-use std::iter::Sum;
+use std::{iter::Sum, ops::AddAssign};
 
 /// So many right out of so many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Tally {
     /// The cases that were right.
     pub correct: u64,
@@ -16,12 +15,17 @@ impl Tally {
         self.total += 1;
     }
 
+    /// The cases that were wrong.
+    pub fn wrong(self) -> u64 {
+        self.total - self.correct
+    }
+
     /// The share that is right, unless there are no cases.
     pub fn share(self) -> Option<f64> {
         (self.total > 0).then(|| self.correct as f64 / self.total as f64)
     }
 
-    /// That share to four places, rounded down so that 1.0000 means all.
+    /// The share that is right to four places, rounded down so that 1.0000 means all.
     pub fn rounded_down(self) -> Option<String> {
         let shown = (self.correct * 10_000).checked_div(self.total)?;
         Some(format!("{}.{:04}", shown / 10_000, shown % 10_000))
@@ -46,12 +50,17 @@ impl Sum<bool> for Tally {
     }
 }
 
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        (self.correct, self.total) = (self.correct + other.correct, self.total + other.total);
+    }
+}
+
 impl Sum for Tally {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), |sum, part| Self {
-            correct: sum.correct + part.correct,
-            total: sum.total + part.total,
-        })
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
     }
 }
 

@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use chomp_rules::{MOST_HEADINGS, TextError, excerpt, read_text};
+use chomp_input::{MOST_HEADINGS, TextError, read_text};
+use chomp_rules::excerpt;
 use regex::regex;
 use toml::Table;
 

@@ -1,13 +1,9 @@
 //! A config that is fitted to a board, from its size alone.
 
-use chomp_rules::{Board, Game, Outline};
-use chomp_solver::Solver;
+use chomp_rules::{Board, Dimensions, Encode, Outline};
 
 use super::ConfigFile;
-use crate::{
-    AnyBoard, LabError,
-    games::{GameBoard, with_board},
-};
+use crate::{AnyBoard, Lab, LabError};
 
 /// A bar of n positions and c cells has about 1.6 n / c lost ones. The sizes below are multiples of
 /// this unit, n / c, less the twins.
@@ -24,15 +20,12 @@ const SECONDS: [f64; 2] = [300.0, 7200.0];
 
 impl ConfigFile {
     /// A config that learns a board by TD until it is perfect, with a body and sizes to suit it.
-    pub fn fitted(board: &AnyBoard, solver: &Solver) -> Result<Self, LabError> {
-        let (positions, cells) = match board {
-            AnyBoard::Chomp(bar) => (bar.approximate_positions(), bar.cells() as f64),
-            _ => with_board!(board, solver, |board| {
-                let game = board.game()?;
-                Ok::<_, LabError>((f64::from(game.state_count()), game.move_count() as f64))
-            })?,
+    pub fn fitted(board: &AnyBoard, lab: &Lab) -> Result<Self, LabError> {
+        let Dimensions { states: positions, moves, bar, .. } = match board {
+            AnyBoard::Chomp(bar) => bar.dimensions(),
+            AnyBoard::Relative(relative) => lab.relative(relative)?.dimensions(),
         };
-        let bar = board.bar("").ok();
+        let cells = moves as f64;
         let unit = match bar {
             Some(bar) => positions * (1.0 - share_of_twins(bar)) / cells,
             None => positions / POSITIONS_A_RELATIVES_UNIT,

@@ -4,12 +4,10 @@ use chomp_posets::{Relative, RelativeError};
 use chomp_rules::{Board, Coords, NotationError, TIMES};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Words, chomp, relatives};
 use crate::LabError;
 
 /// What a config's `board` names: a bar of Chomp, or one of its relatives.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum AnyBoard {
     /// A bar, such as `4x7`.
     Chomp(Board),
@@ -19,7 +17,6 @@ pub enum AnyBoard {
 
 /// Text that names no board.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BoardError {
     /// It has the form of a bar.
     #[error(transparent)]
@@ -48,11 +45,12 @@ impl AnyBoard {
     }
 
     /// Reads what [`AnyBoard::definition`] wrote, which names no file.
-    pub(crate) fn defined(text: &str) -> Result<Self, BoardError> {
+    pub fn defined(text: &str) -> Result<Self, BoardError> {
         Self::read(text, Coords::Standard, str::parse)
     }
 
-    pub(crate) fn definition(&self) -> String {
+    /// The text that reads back as this board. It spells a poset out.
+    pub fn definition(&self) -> String {
         match self {
             Self::Chomp(board) => board.to_string(),
             Self::Relative(relative) => relative.definition(),
@@ -67,11 +65,9 @@ impl AnyBoard {
         }
     }
 
-    pub(crate) fn words(&self) -> Words {
-        match self {
-            Self::Chomp(_) => chomp::WORDS,
-            Self::Relative(relative) => relatives::words(relative),
-        }
+    /// The relative, unless it is a bar.
+    pub fn relative(&self) -> Option<&Relative> {
+        if let Self::Relative(relative) = self { Some(relative) } else { None }
     }
 
     /// The bar, for a `job` that no relative has.

@@ -1,45 +1,74 @@
 //! Reading and exporting checkpoints.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use chomp_learner::{Checkpoint, CheckpointError, WeightLayout};
+use chomp_learner::{Checkpoint, CheckpointError, NetworkPlayer, WeightLayout};
+use chomp_posets::PosetGame;
+use chomp_rules::{Board, Dimensions, Encode};
 
-use super::Entrant;
 use crate::{
-    AnyBoard, Lab, LabError,
+    AnyBoard, Lab, LabError, NamedPlayer,
     config::PRETRAINED_NAME,
     files,
-    games::{GameBoard, LoadedNetwork, with_board},
-    run::RunFolder,
+    run::{RunFolder, Series},
 };
 
 /// `pretrained/config.toml` made it.
 const PRETRAINED: &[u8] = include_bytes!("../../pretrained/10x11.ckpt");
 
-impl Lab {
-    /// Writes a player's network to a new file, in the safetensors format.
-    pub fn export(&self, entrant: &Entrant<'_>, target: &Path) -> Result<(), LabError> {
-        self.export_as(entrant, target, WeightLayout::default())
-    }
+/// A checkpoint, ready to play.
+#[derive(Debug)]
+pub struct LoadedNetwork {
+    /// Its weights, and where they came from.
+    pub checkpoint: Checkpoint,
+    /// The board that it was trained on.
+    pub board: AnyBoard,
+    pub(crate) game: Dimensions,
+    pub(super) player: AnyNetwork,
+}
 
-    /// The same, in either layout.
-    pub fn export_as(
-        &self,
-        entrant: &Entrant<'_>,
-        target: &Path,
-        layout: WeightLayout,
-    ) -> Result<(), LabError> {
-        let LoadedNetwork { checkpoint, board, .. } = entrant.network()?;
-        let bytes = with_board!(board, &self.solver, |board| board.safetensors(checkpoint, layout));
-        let bytes = bytes.ok_or_else(|| LabError::NoNetwork(entrant.name.clone()))?;
+#[derive(Debug)]
+pub(super) enum AnyNetwork {
+    Bar(NetworkPlayer<Board>),
+    Relative(NetworkPlayer<PosetGame>),
+}
+
+impl LoadedNetwork {
+    /// Its player of Chomp, if that is what it was trained on.
+    pub fn on_bars(&self) -> Option<&NetworkPlayer<Board>> {
+        if let AnyNetwork::Bar(player) = &self.player { Some(player) } else { None }
+    }
+}
+
+impl NamedPlayer {
+    /// Writes its network to a new file, in the safetensors format.
+    pub fn export(&self, target: &Path, layout: WeightLayout) -> Result<(), LabError> {
+        let bytes =
+            self.network().and_then(|network| network.checkpoint.export(network.game, layout));
+        let bytes = bytes.ok_or_else(|| LabError::NoNetwork(self.name.clone()))?;
         if target.symlink_metadata().is_ok() {
             return Err(LabError::Occupied(target.to_owned()));
         }
         files::write(target, &bytes)
     }
 
+    /// The iteration and the path of each checkpoint of its run, or else of itself.
+    pub fn checkpoints(&self) -> Result<Vec<(u32, PathBuf)>, LabError> {
+        let path = Path::new(&self.name);
+        match self.provenance() {
+            Some(_) if path.is_dir() && path != PRETRAINED_NAME => {
+                RunFolder::open(path)?.list(Series::Checkpoints)
+            }
+            provenance => {
+                Ok(vec![(provenance.map_or(0, |known| known.iteration), path.to_owned())])
+            }
+        }
+    }
+}
+
+impl Lab {
     /// Loads `pretrained`, a checkpoint, or a run folder's latest.
-    pub(crate) fn network(&self, name: &Path) -> Result<LoadedNetwork, LabError> {
+    pub(crate) fn network(&self, name: &Path, simulations: u32) -> Result<LoadedNetwork, LabError> {
         let (path, checkpoint) = if name.as_os_str() == PRETRAINED_NAME {
             (name.to_owned(), Checkpoint::read(PRETRAINED))
         } else if name.exists() {
@@ -61,7 +90,22 @@ impl Lab {
         let checkpoint = checkpoint.map_err(unusable)?;
         let board = AnyBoard::defined(&checkpoint.provenance().board);
         let board = board.map_err(|cause| unusable(CheckpointError::Damaged(cause.to_string())))?;
-        let positions = with_board!(&board, &self.solver, |board| board.check(&checkpoint))?;
-        Ok(LoadedNetwork { positions: positions.map_err(unusable)?, checkpoint, board })
+        let (game, player) = match &board {
+            AnyBoard::Chomp(bar) => {
+                let player =
+                    NetworkPlayer::new(&checkpoint, *bar, &self.workers).map_err(unusable)?;
+                (bar.dimensions(), AnyNetwork::Bar(player.with_simulations(simulations)?))
+            }
+            AnyBoard::Relative(relative) => {
+                let player =
+                    NetworkPlayer::new(&checkpoint, self.relative(relative)?, &self.workers)
+                        .map_err(unusable)?;
+                (
+                    player.home().dimensions(),
+                    AnyNetwork::Relative(player.with_simulations(simulations)?),
+                )
+            }
+        };
+        Ok(LoadedNetwork { checkpoint, board, game, player })
     }
 }

@@ -18,15 +18,15 @@ type OfPoint = fn(&CurvePoint) -> Option<f64>;
 type OfBaseline = fn(&ScoreRow) -> &Option<Mean>;
 
 /// One group, as the plots need it.
-struct Subject<'a> {
+struct Compared<'a> {
     group: &'a ReportedGroup,
     section: &'a Section,
     curve: &'a [CurvePoint],
-    /// With its board, if the groups have several.
+    /// The group's name, with its board if the groups have several.
     name: String,
 }
 
-impl Subject<'_> {
+impl Compared<'_> {
     fn scores(&self, x: Axis, of_point: OfPoint) -> PlotLine {
         let value = |point: &CurvePoint| {
             let along = if x == ITERATION { point.iteration.into() } else { point.cpu_seconds };
@@ -69,21 +69,21 @@ pub(super) fn plots(
     for board in sections.iter().map(|section| section.standing.scored.as_str()) {
         boards.extend((!boards.contains(&board)).then_some(board));
     }
-    let subjects = groups.iter().zip(sections).zip(curves).map(|((group, section), curve)| {
+    let compared = groups.iter().zip(sections).zip(curves).map(|((group, section), curve)| {
         let name = match boards.len() {
             1 => group.name.clone(),
             _ => format!("{} on {}", group.name, section.standing.scored),
         };
-        Subject { group, section, curve, name }
+        Compared { group, section, curve, name }
     });
-    let subjects: Vec<_> = subjects.collect();
+    let compared: Vec<_> = compared.collect();
 
-    let plot = |name, x, y, line: &dyn Fn(&Subject<'_>) -> PlotLine| Plot {
+    let plot = |name, x, y, line: &dyn Fn(&Compared<'_>) -> PlotLine| Plot {
         name,
         title: format!("On {}", boards.join(" and ")),
         x,
         y,
-        lines: subjects.iter().map(line).collect(),
+        lines: compared.iter().map(line).collect(),
         levels: Vec::new(),
         dots: None,
     };
@@ -92,7 +92,7 @@ pub(super) fn plots(
             Some(Level { name: baseline.name.clone(), y: of_baseline(baseline).as_ref()?.value })
         };
         let levels = baselines.iter().filter_map(level).collect();
-        Plot { levels, ..plot(name, x, y, &|subject| subject.scores(x, of_point)) }
+        Plot { levels, ..plot(name, x, y, &|one| one.scores(x, of_point)) }
     };
 
     let is_chomp = sections.iter().all(|section| section.standing.game.is_bar);
@@ -120,9 +120,9 @@ pub(super) fn plots(
     let plots = [
         accuracy("accuracy", ITERATION),
         starts("certified", ITERATION),
-        plot("loss", ITERATION, real("training loss"), &|subject| subject.losses()),
-        plot("visited", ITERATION, real("share of the board visited"), &|subject| subject.visits()),
-        plot("errors", size, count("positions played wrong"), &|subject| subject.errors()),
+        plot("loss", ITERATION, real("training loss"), &|one| one.losses()),
+        plot("visited", ITERATION, real("share of the board visited"), &|one| one.visits()),
+        plot("errors", size, count("positions played wrong"), &|one| one.errors()),
         hard("hard", ITERATION),
         outside("outside", ITERATION),
         accuracy("accuracy-cpu", cpu_time),

@@ -108,7 +108,9 @@ pub(super) fn gather(paths: &[PathBuf]) -> Result<Gathered, LabError> {
                 folder,
             };
             let is_alike = |group: &&mut ReportedGroup| {
-                RunConfig { seed: run.config.seed, ..group.runs[0].config.clone() } == run.config
+                let mut config = group.runs[0].config.clone();
+                config.learner.seed = run.config.seed;
+                config == run.config
             };
             match groups.iter_mut().find(is_alike) {
                 Some(group) => repeats.extend(group.add(run).map(|run| name_of(&run.folder))),

@@ -1,11 +1,14 @@
 //! A player's smallest mistakes, in words and drawings.
 
 use chomp_judge::{Mistake, Scorecard};
-use chomp_posets::{Element, PosetGame, Relative, Take};
-use chomp_rules::{Coords, Written};
+use chomp_posets::Relative;
+use chomp_rules::Coords;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::AnyBoard;
+
+pub(super) const SHOWN: usize = 5;
 
 /// It reads "In `position` it `played`, but `winning` wins".
 #[derive(Serialize)]
@@ -17,30 +20,21 @@ pub(super) struct DrawnMistake {
 }
 
 pub(super) fn drawn(board: &AnyBoard, card: &Scorecard) -> Vec<DrawnMistake> {
-    if let (AnyBoard::Relative(Relative::Nim(_)), Some(score)) = (board, card.score()) {
-        return score.mistakes.iter().map(in_nim).collect();
-    }
-    let mistakes = card.findings(Coords::Standard).into_iter().flat_map(|found| found.mistakes);
-    mistakes
-        .map(|mistake| DrawnMistake {
-            position: mistake.place,
-            played: format!("bites {}", mistake.played),
-            winning: mistake.winning,
-            drawing: mistake.picture,
-        })
-        .collect()
+    let drawn = |mistake: &Mistake| {
+        let Mistake { place, played, winning, picture, bite, winning_bites, .. } = mistake.clone();
+        let (played, winning) = match board.relative() {
+            Some(Relative::Nim(_)) => {
+                let winning = Vec::from_iter(winning_bites.iter().map(cut)).join(" or ");
+                (format!("cuts {}", cut(&bite)), format!("cutting {winning}"))
+            }
+            _ => (format!("bites {played}"), winning),
+        };
+        DrawnMistake { position: place, played, winning, drawing: picture }
+    };
+    card.findings(Coords::Standard).iter().flat_map(|found| &found.mistakes).map(drawn).collect()
 }
 
-/// The bite `7,2` would be read as taking two counters, and it leaves one.
-fn in_nim(Mistake { position, played, winning, .. }: &Mistake<PosetGame>) -> DrawnMistake {
-    let cut = |&take: &Take| match position.label(take, Coords::Standard) {
-        Element::Cell(counter) => format!("heap {} down to {}", counter[0], counter[1] - 1),
-        other => other.to_string(),
-    };
-    DrawnMistake {
-        position: position.to_string(),
-        played: format!("cuts {}", cut(played)),
-        winning: format!("cutting {}", Vec::from_iter(winning.iter().map(cut)).join(" or ")),
-        drawing: position.drawing(winning),
-    }
+/// In Nim, the bite `7,2` would be read as taking two counters, and it leaves one.
+fn cut(label: &Value) -> String {
+    format!("heap {} down to {}", label[0], label[1].as_u64().unwrap_or(1) - 1)
 }

@@ -1,12 +1,11 @@
 //! What a report says of one group: its means, and its first run in detail.
 
-use chomp_judge::{Discovery, FamilyStatus, Laws, Rule, Score};
-use chomp_rules::{Bite, Board, Chomp, Coords, Drawing};
+use chomp_judge::{Discovery, FamilyStatus, Laws, Rule, StartScore};
+use chomp_rules::{Bite, Board, Coords, Drawing};
 use minijinja::Value;
 use serde::Serialize;
 
 use super::{
-    ReportOptions,
     gather::{ReportedGroup, ReportedRun},
     laws,
     mean::Mean,
@@ -14,14 +13,14 @@ use super::{
     standing::ScoreRow,
     training::Training,
 };
-use crate::{AnyBoard, Entrant, Lab, LabError, PlayerOptions, run::RunFolder};
+use crate::{AnyBoard, Lab, LabError, NamedPlayer, PlayerOptions};
 
 #[derive(Serialize)]
 pub(super) struct Section {
     #[serde(flatten)]
     pub standing: ScoreRow,
     training: Training,
-    /// Those that the means are of.
+    /// The seeds that the means are of.
     pub seeds: Vec<u64>,
     cpu_seconds: Option<Mean>,
     unfinished: Vec<String>,
@@ -34,7 +33,7 @@ pub(super) struct Section {
     grid: Option<Grid>,
     rules: Option<MinedRules>,
     laws: Option<DrawnLaws>,
-    /// For each seed and each size.
+    /// The wrong positions of each seed, for each size.
     #[serde(skip)]
     pub errors_by_cells: Vec<(u64, u64)>,
 }
@@ -98,35 +97,35 @@ impl Lab {
     pub(super) fn section(
         &self,
         group: &ReportedGroup,
-        options: &ReportOptions,
+        has_rules: bool,
     ) -> Result<Section, LabError> {
         let runs = group.counted();
         let ReportedRun { folder, config, .. } = runs[0];
         let board = self.board_to_score(&config.board);
-        let latest = |folder: &RunFolder| {
-            self.entrant(&folder.latest_checkpoint()?, &PlayerOptions::default())
-        };
         let (mut cards, mut iterations, mut cpu_seconds) = (Vec::new(), Vec::new(), Vec::new());
+        let mut shown = None;
         for run in &runs {
-            let entrant = latest(&run.folder)?;
-            let iteration = entrant.network()?.checkpoint.provenance().iteration;
-            cards.push(self.walked(&entrant, &board)?);
+            let player =
+                self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
+            let iteration = player.provenance().map_or(0, |provenance| provenance.iteration);
+            cards.push(self.scorecard(&player, &board, mistakes::SHOWN)?);
             iterations.push(iteration);
             cpu_seconds.push(run.cpu_seconds_at(iteration));
+            shown.get_or_insert(player);
         }
         let cpu_seconds: Option<Vec<_>> = cpu_seconds.into_iter().collect();
 
-        let (entrant, card) = (latest(folder)?, &cards[0]);
-        let (grid, rules) = match (&board, card.score()) {
-            (&AnyBoard::Chomp(bar), Some(score)) => {
-                let rules = (!options.skips_rules).then(|| self.rules(bar, &entrant));
-                (Some(self.grid(bar, &entrant, score)?), rules.transpose()?)
+        let (player, card) = (shown.expect("a group has a run"), &cards[0]);
+        let (grid, rules) = match (&board, card.findings(Coords::Standard)) {
+            (&AnyBoard::Chomp(bar), Some(found)) => {
+                let rules = has_rules.then(|| self.rules(bar, &player));
+                (Some(self.grid(bar, &player, &found.starts)?), rules.transpose()?)
             }
             _ => (None, None),
         };
-        let laws = if options.skips_rules { None } else { self.laws(&entrant)? };
+        let laws = if has_rules { self.laws(&player)? } else { None };
         let by_cells = cards.iter().flat_map(|card| &card.profile.by_cells);
-        let weights = entrant.network()?.checkpoint.weight_count();
+        let weights = player.network().map_or(0, |network| network.checkpoint.weight_count());
         Ok(Section {
             standing: ScoreRow::new(group.name.clone(), &board, &config.board, &cards),
             training: Training::new(config, weights, &iterations),
@@ -140,21 +139,19 @@ impl Lab {
             grid,
             rules,
             laws: laws.as_ref().map(DrawnLaws::new),
-            errors_by_cells: by_cells
-                .map(|(&cells, tally)| (cells, tally.total - tally.correct))
-                .collect(),
+            errors_by_cells: by_cells.map(|(&cells, tally)| (cells, tally.wrong())).collect(),
         })
     }
 
     fn grid(
         &self,
         bar: Board,
-        entrant: &Entrant<'_>,
-        score: &Score<Chomp>,
+        player: &NamedPlayer,
+        starts: &[StartScore],
     ) -> Result<Grid, LabError> {
         let openings = self.solver.openings(bar)?;
         let rectangles: Vec<_> = openings.iter().map(|opening| opening.board.into()).collect();
-        let (bites, mut starts) = (entrant.on_chomp()?.choose(&rectangles)?, score.starts.iter());
+        let (bites, mut starts) = (player.on_bars()?.choose(&bar, &rectangles)?, starts.iter());
         let mut cells = openings.iter().zip(bites).map(|(opening, bite)| {
             let (bite, start) = (bite?.to_string(), starts.next()?);
             Some(Rectangle {
@@ -167,9 +164,9 @@ impl Lab {
         Ok((0..bar.rows()).map(|_| cells.by_ref().take(bar.cols() as usize).collect()).collect())
     }
 
-    fn rules(&self, bar: Board, entrant: &Entrant<'_>) -> Result<MinedRules, LabError> {
+    fn rules(&self, bar: Board, player: &NamedPlayer) -> Result<MinedRules, LabError> {
         let Discovery { board: mined, rules, explained, .. } =
-            self.discover(entrant, &bar.into())?;
+            self.discover(player, &bar.into())?;
         let (confirmed, refuted): (Vec<_>, _) =
             rules.into_iter().partition(|rule| rule.status == FamilyStatus::Confirmed);
         let confirmed = confirmed.into_iter().map(DrawnFamily::new).collect();

@@ -1,15 +1,11 @@
 //! A player's line in a report's table, and the untrained players that the runs are held against.
 
-use chomp_judge::{BuiltIn, Profile, Scorecard, Tally};
-use chomp_rules::{Board, Coords};
+use chomp_judge::{Profile, Scorecard, Tally};
+use chomp_rules::Board;
 use serde::Serialize;
 
 use super::{gather::ReportedGroup, mean::Mean};
-use crate::{
-    AnyBoard, Entrant, Lab, LabError, PlayerOptions,
-    games::{Words, with_board},
-    players::PlayerKind,
-};
+use crate::{AnyBoard, Lab, LabError, PlayerOptions, Words};
 
 #[derive(Serialize)]
 pub(super) struct ScoreRow {
@@ -35,10 +31,8 @@ impl ScoreRow {
         let share = |of: fn(&Profile) -> Option<Tally>| {
             Mean::share(cards.iter().map(|card| of(&card.profile)))
         };
-        let wrong = |card: &Scorecard| card.profile.accuracy.total - card.profile.accuracy.correct;
-        let certified = |card: &Scorecard| {
-            card.findings(Coords::Standard).map_or(0, |found| found.certified_starts as u64)
-        };
+        let wrong = |card: &Scorecard| card.profile.accuracy.wrong();
+        let certified = |card: &Scorecard| card.certified_starts() as u64;
         let Scorecard { profile, openings, .. } = &cards[0];
         Self {
             name,
@@ -61,14 +55,6 @@ impl ScoreRow {
 }
 
 impl Lab {
-    pub(super) fn walked(
-        &self,
-        entrant: &Entrant<'_>,
-        board: &AnyBoard,
-    ) -> Result<Scorecard, LabError> {
-        with_board!(board, &self.solver, |board| self.solve(board, 1)?.scorecard(entrant, 0))
-    }
-
     /// `classic` on each bar and `random` on each relative, also outside each box that was trained in.
     pub(super) fn baselines(&self, groups: &[ReportedGroup]) -> Result<Vec<ScoreRow>, LabError> {
         let mut settings = Vec::<(AnyBoard, Option<Board>)>::new();
@@ -77,20 +63,17 @@ impl Lab {
             settings.extend((!settings.contains(&setting)).then_some(setting));
         }
         let baseline = |(board, outside): &(AnyBoard, Option<Board>)| {
-            let seed = PlayerOptions::default().seed;
-            let (name, player) = match board.words().is_bar {
-                true => ("classic", BuiltIn::Classic(seed)),
-                false => ("random", BuiltIn::Random(seed)),
-            };
-            let mut entrant = Entrant::of_kind(self, name, PlayerKind::BuiltIn(player));
-            entrant.outside = *outside;
+            let name = if board.words().is_bar { "classic" } else { "random" };
+            let mut player =
+                self.built_in(name, PlayerOptions::default().seed).expect("it is built in");
+            player.outside = *outside;
             let inner = outside.map(|inner| format!(", with the box {inner}")).unwrap_or_default();
             let name = if settings.len() > 1 {
                 format!("{name} on {board}{inner}")
             } else {
                 name.to_owned()
             };
-            Ok(ScoreRow::new(name, board, board, &[self.walked(&entrant, board)?]))
+            Ok(ScoreRow::new(name, board, board, &[self.scorecard(&player, board, 0)?]))
         };
         settings.iter().map(baseline).collect()
     }

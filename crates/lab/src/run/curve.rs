@@ -5,7 +5,6 @@ use crate::{LabError, files};
 
 /// One checkpoint's scores, and what they had cost.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CurvePoint {
     /// The checkpoint's iteration.
     pub iteration: u32,

@@ -2,30 +2,25 @@
 
 use std::path::Path;
 
-use chomp_judge::{Profile, Tally};
+use chomp_judge::Tally;
 
 use crate::{
-    AnyBoard, CurvePoint, Entrant, Lab, LabError, PlayerOptions, RunConfig,
-    games::{GameBoard, with_board},
+    AnyBoard, CurvePoint, Lab, LabError, PlayerOptions, RunConfig,
     run::{RunFolder, Series, TimedMetrics},
 };
 
-/// A player's profile, and the number of starts from which it is certified.
-type Scoring<'a> = Box<dyn Fn(&Entrant<'_>) -> Result<(Profile, usize), LabError> + 'a>;
-
-/// Scores one checkpoint after another, on a board that it has solved once.
+/// Scores one checkpoint of a run after another.
 pub(crate) struct CheckpointScorer<'a> {
     lab: &'a Lab,
-    score: Scoring<'a>,
-    /// The box that is scored, unless that is the run's whole board.
-    inner: Option<String>,
+    board: AnyBoard,
+    /// Whether the board is only a box inside the run's own.
+    is_inner: bool,
 }
 
 impl<'a> CheckpointScorer<'a> {
-    pub fn new(lab: &'a Lab, trained: &AnyBoard) -> Result<Self, LabError> {
+    pub fn new(lab: &'a Lab, trained: &AnyBoard) -> Self {
         let board = lab.board_to_score(trained);
-        let score = with_board!(&board, &lab.solver, |board| scoring(lab, board)?);
-        Ok(Self { lab, score, inner: (board != *trained).then(|| board.to_string()) })
+        Self { lab, is_inner: board != *trained, board }
     }
 
     /// `None` if the checkpoint is damaged.
@@ -34,32 +29,25 @@ impl<'a> CheckpointScorer<'a> {
         checkpoint: &Path,
         then: &TimedMetrics,
     ) -> Result<Option<CurvePoint>, LabError> {
-        let Ok(entrant) = self.lab.entrant(checkpoint, &PlayerOptions::default()) else {
+        let Ok(player) = self.lab.player(checkpoint, &PlayerOptions::default()) else {
             return Ok(None);
         };
-        let (profile, certified_rectangles) = (self.score)(&entrant)?;
+        let card = self.lab.scorecard(&player, &self.board, 0)?;
+        let (profile, positions) =
+            (&card.profile, player.network().map_or(1.0, |it| it.game.states));
         Ok(Some(CurvePoint {
             iteration: then.metrics.iteration,
             seconds: then.seconds,
             cpu_seconds: then.cpu_seconds,
-            visited_share: then.metrics.visited as f64 / entrant.network()?.positions,
-            accuracy: profile.accuracy.share().unwrap_or(1.0),
+            visited_share: then.metrics.visited as f64 / positions,
+            accuracy: card.accuracy(),
             classic_share: profile.classic().and_then(Tally::share),
             hard_accuracy: profile.hard.and_then(Tally::share),
             outside_accuracy: profile.outside.and_then(|outside| outside.accuracy.share()),
-            certified_rectangles,
-            board: self.inner.clone(),
+            certified_rectangles: card.certified_starts(),
+            board: self.is_inner.then(|| self.board.to_string()),
         }))
     }
-}
-
-fn scoring<'a, B: GameBoard>(lab: &'a Lab, board: &B) -> Result<Scoring<'a>, LabError> {
-    let solved = lab.solve(board, 1)?;
-    Ok(Box::new(move |entrant| {
-        let strategy = solved.strategy(entrant)?;
-        let examination = solved.judge().examine(&strategy)?;
-        Ok((B::profile(&examination, entrant.outside), examination.score().certified_starts()))
-    }))
 }
 
 impl Lab {
@@ -75,17 +63,15 @@ impl Lab {
         unscored.retain(|(iteration, _)| {
             curve.binary_search_by_key(iteration, |point| point.iteration).is_err()
         });
-        if !unscored.is_empty() {
-            let scorer = CheckpointScorer::new(self, &config.board)?;
-            for (iteration, path) in unscored {
-                if let Ok(index) =
-                    history.binary_search_by_key(&iteration, |line| line.metrics.iteration)
-                {
-                    curve.extend(scorer.point(&path, &history[index])?);
-                }
+        let scorer = CheckpointScorer::new(self, &config.board);
+        for (iteration, path) in unscored {
+            if let Ok(index) =
+                history.binary_search_by_key(&iteration, |line| line.metrics.iteration)
+            {
+                curve.extend(scorer.point(&path, &history[index])?);
             }
-            curve.sort_by_key(|point| point.iteration);
         }
+        curve.sort_by_key(|point| point.iteration);
         Ok(curve)
     }
 }

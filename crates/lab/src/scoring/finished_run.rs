@@ -1,40 +1,29 @@
 //! The scores that end a run.
 
-use chomp_judge::{ScoreJson, Scorecard, Tally};
+use chomp_judge::{ScoreJson, Scorecard, Sinks, Tally};
 use chomp_rules::{Coords, State};
 use serde::Serialize;
 
 use crate::{
-    AnyBoard, Entrant, Lab, LabError, Learned, PlayerOptions, RunConfig, Shortage, Verdict, files,
-    games::{GameBoard, with_board},
+    AnyBoard, Lab, LabError, NamedPlayer, PlayerOptions, Run, RunConfig, Shortage, Verdict, files,
+    games::with_game,
     run::TimedMetrics,
-    training::Shortages,
+    training::{Learned, Shortages},
 };
 
-/// How much of a board a run saw, and how it does on the rest. A method that keeps no tables
-/// cannot say what it has visited, and its first two tallies are empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Novelty {
-    /// The positions visited, of all.
+/// A finished run and its scores.
+#[derive(Debug)]
+pub struct FinishedRun {
+    /// Its last checkpoint.
+    pub player: NamedPlayer,
+    /// The board that it was scored on: its own, or the largest box that could be.
+    pub board: AnyBoard,
+    /// The scores of the run's player.
+    pub scorecard: Scorecard,
+    /// The positions that it visited, of all. It is empty if the method keeps no tables.
     pub visited: Tally,
     /// Its accuracy on the won positions that it never visited.
     pub unvisited: Tally,
-    /// Its accuracy on those that fit `train_within` neither way round.
-    pub outside: Tally,
-}
-
-/// A finished run and its scores.
-#[non_exhaustive]
-pub struct FinishedRun<'a> {
-    /// Its last checkpoint.
-    pub entrant: Entrant<'a>,
-    /// The board that it was scored on: its own, or the largest box that could be.
-    pub board: AnyBoard,
-    /// That player's scores.
-    pub scorecard: Scorecard,
-    /// Its scores on positions that are new to it.
-    pub novelty: Novelty,
     /// The wall time of training, over all of the run's processes.
     pub seconds: f64,
     cpu_seconds: f64,
@@ -68,15 +57,15 @@ pub struct RunJson {
     score: ScoreJson,
 }
 
-impl FinishedRun<'_> {
+impl FinishedRun {
     /// What `train --json` prints, and `score.json` holds.
     pub fn to_json(&self, coords: Coords) -> RunJson {
-        let Self { entrant, board, config, novelty, .. } = self;
+        let Self { player, board, config, .. } = self;
         let iterations =
-            entrant.provenance().map_or(config.iterations, |provenance| provenance.iteration);
+            player.provenance().map_or(config.iterations, |provenance| provenance.iteration);
         let Verdict { perfect, self_checked, shortage, .. } = self.verdict();
         RunJson {
-            run: entrant.name.clone(),
+            run: player.name.clone(),
             resumed_from: self.resumed_from,
             seed: config.seed,
             iterations,
@@ -84,13 +73,13 @@ impl FinishedRun<'_> {
             trained_board: (*board != config.board).then(|| config.board.written(coords)),
             seconds: self.seconds,
             cpu_seconds: self.cpu_seconds,
-            visited_share: novelty.visited.share(),
-            unvisited_accuracy: novelty.unvisited.share(),
+            visited_share: self.visited.share(),
+            unvisited_accuracy: self.unvisited.share(),
             perfect,
             self_checked,
             shortage,
             score: ScoreJson::new(
-                entrant.identity(),
+                player.identity(),
                 board.written(coords),
                 &self.scorecard,
                 coords,
@@ -101,8 +90,8 @@ impl FinishedRun<'_> {
 
 impl Lab {
     /// Scores a run's last checkpoint, and keeps the scores in its folder.
-    pub fn score_run(&self, learned: Learned) -> Result<FinishedRun<'_>, LabError> {
-        let (run, config) = (&learned.run, learned.run.config.clone());
+    pub(crate) fn score_run(&self, run: &Run, learned: Learned) -> Result<FinishedRun, LabError> {
+        let (config, Learned { visited, is_self_checked }) = (run.config.clone(), learned);
         let history = TimedMetrics::read_all(&run.folder)?;
         let (seconds, cpu_seconds) =
             history.last().map_or((0.0, 0.0), |last| (last.seconds, last.cpu_seconds));
@@ -114,23 +103,33 @@ impl Lab {
             )?;
         }
 
-        let mut entrant =
-            self.entrant(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
-        (entrant.name, entrant.outside) = (run.path().display().to_string(), config.train_within);
+        let mut player =
+            self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
+        (player.name, player.outside) = (run.path().display().to_string(), config.train_within);
         let board = self.board_to_score(&config.board);
-        let (scorecard, novelty) = with_board!(&board, &self.solver, |board| self
-            .score_learned(&entrant, board, &learned))?;
+        // A box numbers its positions in another way.
+        let is_whole = board == config.board;
+        let is_unvisited = |state: &State| is_whole && visited.get(state.index()) == Some(&false);
+        let (card, unvisited) = with_game!(self, &board, |game| {
+            let sinks = Sinks {
+                subset: (!visited.is_empty()).then_some(&is_unvisited),
+                ..Sinks::default()
+            };
+            game.solve(1)?.score(&player, &game.strategy(&player)?, sinks)?
+        });
+        let scorecard = self.with_paper_measures(card, &player, &board, 0)?;
 
         let resumed_from = run.resumed_from();
         let mut shortages = Shortages::default();
         let shortage = history.iter().fold(None, |_, line| shortages.after(&line.metrics));
         let finished = FinishedRun {
-            is_self_checked: learned.is_self_checked,
+            is_self_checked,
             shortage,
-            entrant,
+            player,
             board,
             scorecard,
-            novelty,
+            visited: visited.iter().copied().sum(),
+            unvisited,
             seconds,
             cpu_seconds,
             config,
@@ -141,26 +140,5 @@ impl Lab {
             &files::json_line(&finished.to_json(Coords::Standard)),
         )?;
         Ok(finished)
-    }
-
-    fn score_learned(
-        &self,
-        entrant: &Entrant<'_>,
-        board: &impl GameBoard,
-        Learned { run, visited, .. }: &Learned,
-    ) -> Result<(Scorecard, Novelty), LabError> {
-        let solved = self.solve(board, 1)?;
-        let strategy = solved.strategy(entrant)?;
-        let examination = solved.judge().examine(&strategy)?;
-        // A box numbers its positions in another way.
-        let is_whole = board.name() == run.config.board;
-        let is_unvisited = |state: State| is_whole && visited.get(state.index()) == Some(&false);
-        let scorecard = solved.write_up(entrant, &examination, 0)?;
-        let novelty = Novelty {
-            visited: visited.iter().copied().sum(),
-            unvisited: examination.accuracy_among(is_unvisited),
-            outside: scorecard.profile.outside.map(|outside| outside.accuracy).unwrap_or_default(),
-        };
-        Ok((scorecard, novelty))
     }
 }

@@ -1,38 +1,46 @@
-//! Which boards can be scored in full.
+//! The one place that decides what is too large to score in full.
 
-use chomp_judge::scoring_bytes;
-use chomp_rules::{Board, Game};
+use chomp_rules::{Board, Chomp, Game};
 
-use crate::{AnyBoard, Entrant, Lab, LabError, games::GameBoard};
+use crate::{AnyBoard, Lab, LabError, NamedPlayer};
 
+/// A network's logit, the certificate, and what the allocator keeps beside them.
+const BYTES_A_POSITION: usize = 32;
+const BYTES_A_STRATEGY: usize = 8;
 /// A box that stands in for a larger board is no reason to fill the memory.
 const MOST_BYTES_FOR_A_BOX: f64 = 500e6;
 
+fn bytes(positions: f64, players: usize) -> f64 {
+    positions * (BYTES_A_POSITION + players * BYTES_A_STRATEGY) as f64
+}
+
 impl Lab {
-    /// The largest board that all the networks among the players fit, if there are any. Of
-    /// relatives, it is the smallest that one of them was trained on.
-    pub fn common_board(entrants: &[Entrant<'_>]) -> Option<AnyBoard> {
-        let networks = entrants.iter().filter_map(|entrant| entrant.network().ok());
-        let bars = networks.clone().filter_map(|network| network.board.bar("").ok());
-        let smallest =
-            || Some(networks.min_by(|a, b| a.positions.total_cmp(&b.positions))?.board.clone());
-        bars.reduce(Board::overlap).map(AnyBoard::Chomp).or_else(smallest)
+    /// The memory that it takes to score so many players on every position, if that is within the limit.
+    pub(crate) fn check_scoring(&self, board: &AnyBoard, players: usize) -> Result<f64, LabError> {
+        let positions = match board {
+            AnyBoard::Chomp(bar) => Chomp::new(*bar)?.state_count(),
+            AnyBoard::Relative(relative) => self.relative(relative)?.state_count(),
+        };
+        let bytes = bytes(positions as f64, players);
+        self.context().memory().check(format_args!("scoring {board}"), bytes)?;
+        Ok(bytes)
     }
 
-    /// A board itself, unless it is a bar too large to score in full. Then it is the largest box
-    /// inside it, as square as may be, that can be scored in half a gigabyte.
+    /// A board itself, unless it is a bar too large to score in full. Then it is the
+    /// [box inside](Lab::box_inside) it.
     pub fn board_to_score(&self, board: &AnyBoard) -> AnyBoard {
         match board {
-            AnyBoard::Chomp(bar) if self.game_to_score(bar, 1).is_err() => {
+            AnyBoard::Chomp(bar) if self.check_scoring(board, 1).is_err() => {
                 self.box_inside(*bar).into()
             }
             _ => board.clone(),
         }
     }
 
-    pub(crate) fn box_inside(&self, mut bar: Board) -> Board {
-        let most = MOST_BYTES_FOR_A_BOX.min(self.budget.0 as f64);
-        while scoring_bytes(bar.approximate_positions(), 1) > most
+    /// The largest box inside a bar, as square as may be, that can be scored in half a gigabyte.
+    pub fn box_inside(&self, mut bar: Board) -> Board {
+        let most = MOST_BYTES_FOR_A_BOX.min(self.context().memory().0 as f64);
+        while bytes(bar.approximate_positions(), 1) > most
             && let (rows, cols) = (bar.rows(), bar.cols())
             && let Ok(smaller) =
                 if rows >= cols { Board::new(rows - 1, cols) } else { Board::new(rows, cols - 1) }
@@ -42,14 +50,16 @@ impl Lab {
         bar
     }
 
-    pub(crate) fn game_to_score<B: GameBoard>(
-        &self,
-        board: &B,
-        players: usize,
-    ) -> Result<B::Game, LabError> {
-        let game = board.game()?;
-        let needed = scoring_bytes(game.state_count().into(), players);
-        self.budget.check(format_args!("scoring {}", board.name()), needed)?;
-        Ok(game)
+    /// The board to score some players on, if there are networks among them: the largest bar that
+    /// they all fit, or a box inside it if it has no numbering, or else the smallest of their relatives.
+    pub fn common_board(&self, players: &[NamedPlayer]) -> Option<AnyBoard> {
+        let networks = players.iter().filter_map(NamedPlayer::network);
+        match networks.clone().filter_map(|network| network.game.bar).reduce(Board::overlap) {
+            Some(bar) if Chomp::new(bar).is_err() => Some(self.box_inside(bar).into()),
+            Some(bar) => Some(bar.into()),
+            None => {
+                Some(networks.min_by(|a, b| a.game.states.total_cmp(&b.game.states))?.board.clone())
+            }
+        }
     }
 }

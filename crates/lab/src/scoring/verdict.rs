@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use chomp_learner::{Body, Method, Until};
+use chomp_learner::{Body, LearnerConfig, Method, Until};
 
 use super::FinishedRun;
 use crate::{RunConfig, Shortage};
 
 /// The last word on a run. Its text ends with the command that goes on, if there is need of one.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Verdict {
     /// The won positions in which it gives the win away, on the board that was scored.
     pub wrong_positions: u64,
@@ -23,11 +22,10 @@ pub struct Verdict {
     pub next: Option<String>,
 }
 
-impl FinishedRun<'_> {
+impl FinishedRun {
     /// Whether it is perfect and, if not, how to go on.
     pub fn verdict(&self) -> Verdict {
-        let accuracy = self.scorecard.profile.accuracy;
-        let wrong_positions = accuracy.total - accuracy.correct;
+        let wrong_positions = self.scorecard.profile.accuracy.wrong();
         let perfect = (self.board == self.config.board).then_some(wrong_positions == 0);
         let self_checked = (self.config.until == Until::Perfect).then_some(self.is_self_checked);
         let is_done = wrong_positions == 0 && (perfect.is_some() || self.is_self_checked);
@@ -38,8 +36,12 @@ impl FinishedRun<'_> {
     }
 
     fn next_command(&self) -> String {
-        let RunConfig { method, until, iterations, max_seconds, network, td, .. } = &self.config;
-        let (run, mut settings) = (&self.entrant.name, Vec::new());
+        let RunConfig {
+            learner: LearnerConfig { method, until, iterations, network, td, .. },
+            max_seconds,
+            ..
+        } = &self.config;
+        let (run, mut settings) = (&self.player.name, Vec::new());
         let quoted = |path: &str| {
             let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
             shlex::try_quote(&path).map_or_else(|_| format!("{path:?}"), String::from)
@@ -65,7 +67,7 @@ impl FinishedRun<'_> {
         if *method == Method::Td && *until == Until::Budget {
             settings.push("until=perfect".to_owned());
         }
-        let done = self.entrant.provenance().map_or(*iterations, |provenance| provenance.iteration);
+        let done = self.player.provenance().map_or(*iterations, |provenance| provenance.iteration);
         settings.extend(
             (2 * done > *iterations).then(|| format!("iterations={}", (2 * done).min(10_000_000))),
         );

@@ -47,7 +47,6 @@ const CURVE_COLUMNS: [&str; 9] = [
 /// Whether a run has ended with a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Status {
     /// It has.
     Finished,
@@ -57,7 +56,6 @@ pub enum Status {
 
 /// One run of a sweep.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct RunResult {
     /// Its name.
     pub name: String,
@@ -90,7 +88,6 @@ impl RunResult {
 
 /// The runs that differ only in their seeds.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Group {
     /// The variant, and the values chosen from the lists.
     pub name: String,
@@ -104,7 +101,6 @@ pub struct Group {
 
 /// One score, over seeds.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Measure {
     /// Which score.
     pub name: &'static str,
@@ -219,7 +215,8 @@ impl Sweep {
                 ["group", "supervised"].map(str::to_owned).into_iter().chain(columns),
             )?;
             for (run, cells) in rows {
-                let lead = [as_text(&run.group), run.config.method.is_supervised().to_string()];
+                let lead =
+                    [files::as_text(&run.group), run.config.method.is_supervised().to_string()];
                 writer.write_record(lead.into_iter().chain(cells))?;
             }
             writer.into_inner().map_err(|error| error.into_error())
@@ -245,10 +242,4 @@ fn group(runs: &[(&Planned, &RunResult)]) -> Group {
 /// Seven places tell one wrong position in millions from none.
 fn number(value: Option<f64>) -> String {
     value.map_or(String::new(), |value| ((value * 1e7).round() / 1e7).to_string())
-}
-
-/// A spreadsheet would run a cell that begins like a formula.
-fn as_text(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }

@@ -48,7 +48,7 @@ impl SummaryTable {
     }
 
     /// The table in GitHub's Markdown.
-    pub fn to_markdown(&self) -> String {
+    pub(crate) fn to_markdown(&self) -> String {
         let escape = |letter: char| match letter {
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' => {
                 format!("\\{letter}")
@@ -61,7 +61,7 @@ impl SummaryTable {
     }
 
     /// The table as a `tabular`, which needs no package.
-    pub fn to_latex(&self) -> String {
+    pub(crate) fn to_latex(&self) -> String {
         let escape = |letter: char| match letter {
             '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
             // After the end of a row, these two would be read as its options.

@@ -13,7 +13,6 @@ const UNFITTED: f64 = 0.002;
 /// Something that is too small for the board, so that more training alone will not do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Shortage {
     /// Positions were dropped from the buffer.
     Buffer,

@@ -9,7 +9,7 @@ mod memory;
 mod play;
 mod replay;
 
-use chomp_rules::{Game, Outcome, State};
+use chomp_rules::{Encode, Game, Outcome, Positions, State};
 
 use self::{
     lines::Lines,
@@ -19,7 +19,7 @@ use self::{
 use super::algorithm::{self, Algorithm, Report, Round, Setup, Size};
 use crate::{
     LearnerConfig,
-    network::{Body, Positions, SURE},
+    network::{Body, SURE},
     random::Stream,
     subgame::Subgame,
     trainer::Trainer,
@@ -50,17 +50,17 @@ pub(super) fn memory(config: &LearnerConfig, size: Size) -> f64 {
         0.0
     };
     size.states * (crate::subgame::BYTES_A_STATE + Memory::BYTES_A_STATE) as f64
-        + 8.0 * play.games as f64 * size.most_moves as f64
-        + 12.0 * (play.reviews + play.refutations) as f64
+        + 16.0 * play.games as f64 * size.most_moves as f64
+        + 20.0 * (play.reviews + play.refutations) as f64
         + lines
 }
 
-impl<'a, G: Game> Afterstate<'a, G> {
+impl<'a, G: Game + Encode> Afterstate<'a, G> {
     pub fn new(game: &'a G, setup: Setup<'a, '_>) -> Self {
         let config = setup.config.clone();
-        let game = Subgame::new(game, config.network.symmetric, setup.syllabus.within);
+        let game = Subgame::new(game, config.network.symmetric, setup.syllabus);
         let trainer = setup.trainer().map(|trainer| trainer.over(config.iterations));
-        let inside = game.whole.states().filter(|&state| game.place(state).is_some());
+        let inside = game.whole.positions().filter(|&at| game.place(game.whole.rank(at)).is_some());
         let has_lines = trainer.is_some() && config.network.body == Body::Sheets;
         let lines = has_lines.then(|| Lines::new(game.whole, inside)).flatten();
         Self { memory: Memory::new(&game), lines, config, game, trainer }
@@ -69,15 +69,15 @@ impl<'a, G: Game> Afterstate<'a, G> {
     /// Visits positions, and labels them. Returns how many the network was asked about.
     fn explore(&mut self, rng: &mut Stream) -> usize {
         let (game, memory, config) = (&self.game, &mut self.memory, &self.config.self_play);
-        let ask = self.trainer.as_ref().map(|trainer| {
-            move |states: &[State]| game.show(states, |shown| trainer.outputs(shown))
+        let predict = self.trainer.as_ref().map(|trainer| {
+            move |states: &[State]| game.encoded(states, |shown| trainer.outputs(shown))
         });
-        let network = ask.as_ref().map(|ask| ask as Logits<'_>);
+        let network = predict.as_ref().map(|predict| predict as Logits<'_>);
 
         memory.begin_iteration();
         play::play(memory, game, network, config, rng);
         if network.is_some() {
-            memory.ask(explore::reviews(memory, game, config, rng), network);
+            memory.predict(explore::reviews(memory, game, config, rng), network);
             for state in explore::surprises(memory, game, config) {
                 memory.visit(game, state);
             }
@@ -95,9 +95,10 @@ impl<'a, G: Game> Afterstate<'a, G> {
         let (trainer, config) = (self.trainer.as_mut()?, &self.config.training);
         if let Some(lines) = &mut self.lines {
             let (game, memory) = (&self.game, &self.memory);
-            let is_lost =
-                |&state: &State| game.place(state).is_some_and(|place| memory.is_lost(place));
-            lines.believe(game.whole, game.whole.states().filter(is_lost));
+            let is_lost = |&at: &G::Position| {
+                game.place(game.whole.rank(at)).is_some_and(|place| memory.is_lost(place))
+            };
+            lines.believe(game.whole, game.whole.positions().filter(is_lost));
             let step = |_| {
                 let (bars, targets) = lines.batch(config.batch, rng);
                 trainer.step(Positions::Bars(lines.board, &bars), &targets)
@@ -107,18 +108,19 @@ impl<'a, G: Game> Afterstate<'a, G> {
         let buffer = ReplayBuffer::new(&self.memory, &self.game);
         let step = |_| {
             let (states, targets) = buffer.batch(config, rng);
-            self.game.show(&states, |shown| trainer.step(shown, &targets))
+            self.game.encoded(&states, |shown| trainer.step(shown, &targets))
         };
         Some((0..config.steps).map(step).sum::<f32>() / config.steps as f32)
     }
 
     /// What the memory says of each state of the whole game.
     fn beliefs(&self) -> impl Iterator<Item = Option<Outcome>> {
-        self.game.whole.states().map(|state| self.memory.outcome(self.game.place(state)?))
+        (0..self.game.whole.state_count())
+            .map(|rank| self.memory.outcome(self.game.place(State(rank))?))
     }
 }
 
-impl<'a, G: Game> Algorithm<'a> for Afterstate<'a, G> {
+impl<'a, G: Game + Encode> Algorithm<'a> for Afterstate<'a, G> {
     fn iterate(&mut self, Round { mut rng, .. }: Round<'_>) -> Report {
         let asked = self.explore(&mut rng);
         let loss = self.fit(&mut rng);
@@ -139,7 +141,7 @@ impl<'a, G: Game> Algorithm<'a> for Afterstate<'a, G> {
             let block: Vec<_> = (first..states).take(CHECKED_AT_ONCE).map(State).collect();
             match &self.trainer {
                 Some(trainer) => {
-                    let logits = self.game.show(&block, |shown| trainer.outputs(shown));
+                    let logits = self.game.encoded(&block, |shown| trainer.outputs(shown));
                     looks_lost.extend(logits.into_iter().map(|logit| logit > 0.0));
                 }
                 None => looks_lost.extend(block.iter().map(|&state| self.memory.is_lost(state))),

@@ -1,15 +1,10 @@
 //! What every method provides, and what it is given.
 
-use chomp_rules::{Oracle, State};
-use rustc_hash::FxHashSet;
+use chomp_rules::{Board, Oracle, Rules, State, Written};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    LearnerConfig, Workers,
-    network::{Shape, Visible},
-    random::Stream,
-    stopwatch::Stopwatch,
-    trainer::Trainer,
+    LearnerConfig, Workers, network::Shape, random::Stream, stopwatch::Stopwatch, trainer::Trainer,
 };
 
 /// A method at work on one game.
@@ -45,24 +40,22 @@ pub(crate) trait Algorithm<'a>: Send + Sync {
     fn restore(&mut self, saved: &[u8]) -> Option<()>;
 }
 
-/// A method that needs no numbering.
-pub(crate) trait FromRules {
-    /// If positions are `listed`, it may visit no others.
-    fn begin<'a, R: Visible + Send + 'a>(
-        rules: R,
-        listed: Option<FxHashSet<R::Position>>,
-        setup: Setup<'a, '_>,
-    ) -> Box<dyn Algorithm<'a> + 'a>;
-}
-
 /// What a learner is given beside the rules. By default, all positions and no labels.
 #[derive(Clone, Copy, Default)]
-#[non_exhaustive]
 pub struct Syllabus<'a> {
-    /// The states of a numbered game that it may visit. No move may lead out of them.
-    pub within: Option<&'a dyn Fn(State) -> bool>,
+    /// The smaller bar that self-play keeps inside.
+    pub within: Option<Board>,
     /// The true outcomes, for [`Method::Azal`](crate::Method::Azal) alone.
     pub labels: Option<&'a dyn Oracle>,
+}
+
+impl Syllabus<'_> {
+    pub(crate) fn allows<R: Rules>(&self, rules: &R, position: &R::Position) -> bool {
+        let is_inside = |inner: Board| {
+            rules.write(position).as_bar().is_some_and(|bar| inner.contains(bar.bounds()))
+        };
+        self.within.is_none_or(is_inside)
+    }
 }
 
 pub(crate) struct Setup<'a, 'b> {

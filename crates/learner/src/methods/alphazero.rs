@@ -3,7 +3,7 @@
 mod games;
 mod history;
 
-use chomp_rules::{Game, Oracle, Outcome, State};
+use chomp_rules::{Encode, Game, Oracle, Outcome, State};
 use rand::{RngExt, seq::IndexedRandom};
 
 use self::{
@@ -44,10 +44,10 @@ pub(super) fn memory(
     states * (crate::subgame::BYTES_A_STATE + History::BYTES_A_STATE) as f64 + 2.0 * history + trees
 }
 
-impl<'a, G: Game> AlphaZero<'a, G> {
+impl<'a, G: Game + Encode> AlphaZero<'a, G> {
     pub fn new(game: &'a G, setup: Setup<'a, '_>) -> Self {
         let Setup { config, syllabus, workers, .. } = setup;
-        let game = Subgame::new(game, config.network.symmetric, syllabus.within);
+        let game = Subgame::new(game, config.network.symmetric, syllabus);
         let trainer = setup.trainer().expect("AlphaZero has a network").over(config.iterations);
         let history = History::new(&game);
         Self { config: config.clone(), game, history, trainer, labels: syllabus.labels, workers }
@@ -56,9 +56,8 @@ impl<'a, G: Game> AlphaZero<'a, G> {
     /// Plays an iteration's games. Returns how many positions the network was asked about.
     fn self_play(&mut self, rng: &mut Stream) -> usize {
         let Self { config, game, trainer, .. } = &*self;
-        let (usual, seed) = (game.starts(), rng.random());
-        let start = |_| random::start(game, &usual, config.self_play.random_starts, rng);
-        let starts: Vec<_> = (0..config.self_play.games).map(start).collect();
+        let (play, seed) = (&config.self_play, rng.random());
+        let starts = game.random_starts(play.games, play.random_starts, rng);
         let groups = self.workers.map((0..).zip(starts.chunks(IN_STEP)), |(number, starts)| {
             let rng = &mut random::stream(seed, number);
             games::play(game, &*trainer.network, starts, &config.search, rng)
@@ -80,24 +79,22 @@ impl<'a, G: Game> AlphaZero<'a, G> {
             });
             let targets: Vec<_> = targets.into_iter().flatten().collect();
             let states: Vec<_> = batch.iter().map(|played| played.state).collect();
-            total += self.game.show(&states, |shown| self.trainer.step(shown, &targets));
+            total += self.game.encoded(&states, |shown| self.trainer.step(shown, &targets));
         }
         Some(total / config.steps as f32)
     }
 
     /// The game's result, the search's visits and, with labels, the winning moves.
     fn target(&self, played: &PlayedMove) -> Target {
-        let is_lost =
-            |truth: &dyn Oracle, state| truth.outcome(self.game.member(state)) == Outcome::Loss;
+        let (game, position) = (self.game.whole, self.game.member(played.state));
         let all: f32 = played.visits.iter().copied().map(f32::from).sum();
         let (mut visits, mut policy, mut winning) = (played.visits.iter(), Vec::new(), Vec::new());
-        self.game.each_move(played.state, |step, child| {
-            winning.extend(
-                self.labels.is_some_and(|truth| is_lost(truth, child)).then_some(policy.len()),
-            );
+        for (step, child) in game.options(&position) {
+            let is_lost = |truth: &dyn Oracle| truth.outcome(game.rank(child)) == Outcome::Loss;
+            winning.extend(self.labels.is_some_and(is_lost).then_some(policy.len()));
             let share = visits.next().map_or(0.0, |&visits| f32::from(visits) / all);
-            policy.push((self.game.move_index(step), share));
-        });
+            policy.push((game.action(step), share));
+        }
         // Cross-entropy is linear in its target, so the two policy losses are taken as one.
         for &place in &winning {
             policy[place].1 += self.config.training.label_weight as f32 / winning.len() as f32;
@@ -106,11 +103,12 @@ impl<'a, G: Game> AlphaZero<'a, G> {
     }
 }
 
-impl<'a, G: Game> Algorithm<'a> for AlphaZero<'a, G> {
+impl<'a, G: Game + Encode> Algorithm<'a> for AlphaZero<'a, G> {
     fn iterate(&mut self, Round { mut rng, .. }: Round<'_>) -> Report {
         let asked = self.self_play(&mut rng);
         let loss = self.fit(&mut rng);
-        let visited = self.game.whole.states().filter(|&state| self.has_visited(state)).count();
+        let visited =
+            (0..self.game.whole.state_count()).filter(|&at| self.has_visited(State(at))).count();
         Report { loss, visited, asked, ..Report::default() }
     }
 

@@ -5,33 +5,29 @@
 //! this is a sparse retrograde search whose flags are kept in the weights. Reviews then mine the
 //! network's false positives, until it can play with no buffer.
 
-mod answers;
 mod backup;
 mod buffer;
+mod collect;
 mod config;
-mod course;
 mod domain;
-mod explore;
+mod lost_set;
+mod schedule;
 
-use chomp_rules::Rules;
+use chomp_rules::{Encode, Game};
 use rand::seq::SliceRandom;
-use rustc_hash::FxHashSet;
 
 pub use self::config::{Targets, TdConfig};
 use self::{
-    answers::Answers,
     backup::Backup,
-    buffer::{ALL, Buffer, Entry, Prospect},
-    course::{Course, Effort, Outturn},
+    buffer::{ALL, Buffer, Entry, Label},
+    collect::{Collected, Collector},
     domain::Domain,
-    explore::{Findings, Scout},
+    lost_set::LostSet,
+    schedule::{IterationStats, Schedule, Workload},
 };
-use super::algorithm::{self, Algorithm, FromRules, Report, Round, Setup};
+use super::algorithm::{self, Algorithm, Report, Round, Setup};
 use crate::{
-    LearnerConfig, Until, Workers,
-    network::{Target, Visible},
-    random::Stream,
-    stopwatch::Stopwatch,
+    LearnerConfig, Until, Workers, network::Target, random::Stream, stopwatch::Stopwatch,
     trainer::Trainer,
 };
 
@@ -50,88 +46,87 @@ const FORGOTTEN: f32 = -4.5;
 /// A logit nearer to zero counts as wrong, since another processor might round it over.
 const CLEAR: f32 = 0.05;
 
-struct Td<'a, R: Visible> {
-    rules: Domain<R>,
+pub(super) struct Td<'a, R: Game> {
+    rules: Domain<'a, R>,
     config: TdConfig,
     until: Until,
     batch: usize,
     buffer: Buffer<R::Position>,
-    answers: Answers<R::Position>,
-    course: Course,
+    lost_set: LostSet<R::Position>,
+    schedule: Schedule,
     trainer: Trainer<'a>,
     workers: &'a Workers,
     asked: usize,
 }
 
-pub(super) struct TdMethod;
-
-impl FromRules for TdMethod {
-    fn begin<'a, R: Visible + Send + 'a>(
-        rules: R,
-        listed: Option<FxHashSet<R::Position>>,
-        setup: Setup<'a, '_>,
-    ) -> Box<dyn Algorithm<'a> + 'a> {
-        Box::new(Td {
-            rules: Domain::new(rules, setup.config.network.symmetric, listed),
+impl<'a, R: Game + Encode> Td<'a, R> {
+    pub fn new(game: &'a R, setup: Setup<'a, '_>) -> Self {
+        Self {
+            rules: Domain::new(game, setup.config.network.symmetric, setup.syllabus),
             config: setup.config.td.clone(),
             until: setup.config.until,
             batch: setup.config.training.batch,
             buffer: Buffer::default(),
-            answers: Answers::default(),
-            course: Course::default(),
+            lost_set: LostSet::default(),
+            schedule: Schedule::default(),
             trainer: setup.trainer().expect("TD has a network"),
             workers: setup.workers,
             asked: 0,
-        })
+        }
     }
 }
 
-impl<'a, R: Visible + Send> Algorithm<'a> for Td<'a, R> {
+impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
     fn iterate(&mut self, Round { progress, mut rng, mut clock }: Round<'_>) -> Report {
         let (rules, config, workers) = (&self.rules, &self.config, self.workers);
-        let effort = match self.until {
-            Until::Budget => Effort::at(progress, config, rules),
-            Until::Perfect => self.course.effort(config, rules, self.buffer.len()),
+        let workload = match self.until {
+            Until::Budget => Workload::at(progress, config, rules),
+            Until::Perfect => self.schedule.workload(config, rules, self.buffer.len()),
         };
 
         // The network is frozen from here until it is fitted.
-        let changed = self.answers.update(rules, &mut self.buffer, workers);
+        let changed = self.lost_set.update(rules, &mut self.buffer, workers);
         clock.lap("answers");
         let network = &*self.trainer.network;
-        let scout = Scout { rules, network, answers: &self.answers, buffer: &self.buffer, workers };
-        let mut found = scout.self_play(&effort, &mut rng);
+        let collector =
+            Collector { rules, network, lost_set: &self.lost_set, buffer: &self.buffer, workers };
+        let mut found = collector.self_play(&workload, &mut rng);
         clock.lap("games");
-        found.merge(scout.review(&effort, &mut rng));
+        found.merge(collector.review(&workload, &mut rng));
         clock.lap("reviews");
-        found.merge(scout.check(&effort));
+        found.merge(collector.check(&workload));
         clock.lap("check");
-        let Findings { positions, unanswered, has_false_positive, asked } = found;
+        let Collected { positions, unanswered, has_false_positive, asked } = found;
         let backup = Backup { rules, config, network, workers };
-        let intake = backup.targets(&mut self.buffer, &self.answers, changed, positions);
+        let intake = backup.targets(&mut self.buffer, &self.lost_set, changed, positions);
         self.asked = asked + intake.admitted;
         clock.lap("backups");
 
         // A step would void the check so far, so none is taken while there is nothing to mend.
-        let is_fault = |entry: &Entry<_>| entry.prospect == Prospect::Waiting || is_wrong(entry);
-        let is_sound = effort.slice.is_some()
+        let is_fault = |entry: &Entry<_>| entry.label == Label::Waiting || is_wrong(entry);
+        let is_sound = workload.slice.is_some()
             && !has_false_positive
             && self.buffer.count(workers, is_fault) == 0;
         let loss = if is_sound { None } else { self.fit(&mut rng, &mut clock) };
 
         self.buffer.forget(FORGOTTEN, workers);
-        let dropped = intake.refused + self.buffer.truncate(self.config.buffer, &mut self.answers);
+        let dropped = intake.refused + self.buffer.truncate(self.config.buffer, &mut self.lost_set);
         if self.until == Until::Perfect {
             let is_steady = changed.is_none() && dropped == 0;
-            self.course.advance(&self.rules, &effort, Outturn { unanswered, is_steady, is_sound });
+            self.schedule.advance(
+                &self.rules,
+                &workload,
+                IterationStats { unanswered, is_steady, is_sound },
+            );
         }
-        let lost = self.buffer.count(workers, |entry| entry.prospect == Prospect::Lost);
+        let lost = self.buffer.count(workers, |entry| entry.label == Label::Lost);
         let (visited, unfitted) = (self.buffer.len(), self.buffer.count(workers, is_wrong));
         clock.lap("keeping");
         Report { loss, visited, believed_lost: Some(lost), asked: self.asked, dropped, unfitted }
     }
 
     fn is_perfect(&self) -> bool {
-        self.course.is_complete()
+        self.schedule.is_complete()
     }
 
     fn trainer(&self) -> Option<&Trainer<'a>> {
@@ -143,31 +138,32 @@ impl<'a, R: Visible + Send> Algorithm<'a> for Td<'a, R> {
     }
 
     fn save(&self) -> Vec<u8> {
-        let course = if self.until == Until::Perfect { self.course } else { Course::default() };
-        algorithm::encode(TAG, &(course, &self.buffer))
+        let schedule =
+            if self.until == Until::Perfect { self.schedule } else { Schedule::default() };
+        algorithm::encode(TAG, &(schedule, &self.buffer))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Option<()> {
         let bare = || {
             let positions: Vec<_> = algorithm::decode(BARE_TAG, saved)?;
-            positions.iter().all(|&position| self.rules.contains(position)).then_some(())?;
+            positions.iter().all(|position| self.rules.game.fits(position)).then_some(())?;
             // That release believed every positive logit.
-            let logits = self.trainer.outputs(self.rules.show(&positions));
+            let logits = self.trainer.outputs(self.rules.encode(&positions));
             let entries = positions.into_iter().zip(logits).map(|(position, logit)| Entry {
                 probed: if logit > 0.0 { ALL } else { 0 },
                 ..Entry::new(position)
             });
-            Some((Course::default(), vec![entries.collect()]))
+            Some((Schedule::default(), vec![entries.collect()]))
         };
-        let (course, layers): (_, Vec<Vec<Entry<_>>>) =
+        let (schedule, layers): (_, Vec<Vec<Entry<_>>>) =
             algorithm::decode(TAG, saved).or_else(bare)?;
         let entries = layers.into_iter().flatten();
         let sized = entries.map(|entry| {
-            self.rules.contains(entry.position).then(|| (self.rules.size(entry.position), entry))
+            self.rules.game.fits(&entry.position).then(|| (self.rules.size(entry.position), entry))
         });
         self.buffer.absorb(sized.collect::<Option<Vec<_>>>()?, self.workers);
-        (self.course, self.answers) = (course, Answers::of(&self.buffer));
-        self.ask();
+        (self.schedule, self.lost_set) = (schedule, LostSet::of(&self.buffer));
+        self.predict();
         Some(())
     }
 }
@@ -176,11 +172,11 @@ fn is_wrong<P>(entry: &Entry<P>) -> bool {
     entry.agreement() < CLEAR
 }
 
-impl<R: Visible> Td<'_, R> {
+impl<R: Game + Encode> Td<'_, R> {
     /// Asks the network about every position of the buffer.
-    fn ask(&mut self) {
+    fn predict(&mut self) {
         let layers = self.buffer.layers().iter_mut().map(Vec::as_mut_slice);
-        buffer::ask(&self.rules, &*self.trainer.network, layers, self.workers);
+        buffer::predict(self.rules.game, &*self.trainer.network, layers, self.workers);
         self.asked += self.buffer.len();
     }
 
@@ -200,15 +196,20 @@ impl<R: Visible> Td<'_, R> {
                     let example =
                         |entry: &Entry<_>| (entry.position, Target::outcome(entry.is_lost()));
                     let (positions, targets): (Vec<_>, Vec<_>) = batch.iter().map(example).unzip();
-                    self.trainer.step(self.rules.show(&positions), &targets)
+                    self.trainer.step(self.rules.encode(&positions), &targets)
                 }));
                 clock.lap("steps");
-                buffer::ask(&self.rules, &*self.trainer.network, [&mut unsure[..]], self.workers);
+                buffer::predict(
+                    self.rules.game,
+                    &*self.trainer.network,
+                    [&mut unsure[..]],
+                    self.workers,
+                );
                 self.asked += unsure.len();
                 unsure.retain(|entry| entry.agreement() < UNSURE);
                 clock.lap("asking");
             }
-            self.ask();
+            self.predict();
             clock.lap("asking");
             if self.buffer.count(self.workers, is_wrong) == 0 {
                 break;

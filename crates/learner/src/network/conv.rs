@@ -92,7 +92,7 @@ impl Forward for ConvModule {
     }
 
     fn encode(positions: Positions<'_>, index: usize, inputs: &mut [f32]) {
-        positions.write_cells(index, inputs);
+        positions.write_grid(index, inputs);
     }
 
     fn forward(&self, cells: Tensor<2>) -> Tensor<2> {

@@ -5,7 +5,6 @@ use crate::setting::{InvalidSetting, within};
 /// The settings of [`Body::Sheets`](crate::Body::Sheets).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct SheetsConfig {
     /// The sheets of each member. Default 12.
     pub count: usize,

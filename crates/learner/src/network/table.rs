@@ -47,7 +47,7 @@ struct Dictionary {
 
 impl Dictionary {
     fn entry(&self, positions: Positions<'_>, index: usize) -> usize {
-        if let Positions::States(_, states) = positions {
+        if let Positions::Numbered(_, states) | Positions::Relative(_, states) = positions {
             return states[index].index();
         }
         let ranking = self.ranking.as_ref().expect("only a bar is shown with no number");

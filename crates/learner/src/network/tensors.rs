@@ -15,7 +15,7 @@ pub(super) use self::{
     batching::Batching,
     dense::{Forward, footprint},
     layers::Layers,
-    optimiser::Descent,
+    optimiser::OptimiserConfig,
     parameters::floats,
 };
 use self::{
@@ -31,7 +31,7 @@ const CONVERGED: f64 = 1e-3;
 
 /// A module whose parameters are in the order of its architecture's layouts.
 pub(super) trait Trainable: Module + Sync + 'static {
-    const DESCENT: Descent;
+    const OPTIMISER: OptimiserConfig;
     /// How many batches are worth handing to a thread.
     const BATCHES_A_JOB: usize = 1;
 
@@ -71,7 +71,7 @@ pub(super) struct TensorNetwork<M> {
 impl<M: Trainable> TensorNetwork<M> {
     pub fn new(model: M, shape: &Shape, backend: &Backend) -> Self {
         let layouts = shape.layouts();
-        let optimiser = Optimiser::new(M::DESCENT, &layouts, matrices(&model, None));
+        let optimiser = Optimiser::new(M::OPTIMISER, &layouts, matrices(&model, None));
         let (device, batching) = (backend.device(), Batching::new(backend, shape));
         Self { model, layouts, optimiser, frame: Frame { shape: *shape, device, batching } }
     }

@@ -2,10 +2,11 @@
 
 use std::iter;
 
-use super::arena::Arena;
+use chomp_rules::{Encode, Rules};
+
 use crate::{
-    network::{Network, Padding},
-    search::Prediction,
+    network::{Network, Padding, Shape},
+    search::{Prediction, actions, nth_child},
 };
 
 /// The most children that are held at once. A long bar has millions.
@@ -19,19 +20,19 @@ pub(super) trait Evaluator<P> {
 }
 
 /// A move is as good as the position after it looks lost.
-pub(super) struct Afterstates<'a, A, F> {
-    pub arena: &'a A,
+pub(super) struct Afterstates<'a, R, F> {
+    pub rules: &'a R,
     pub logits: F,
 }
 
-impl<A: Arena, F: Fn(Vec<A::Position>) -> Vec<f32>> Evaluator<A::Position>
-    for Afterstates<'_, A, F>
+impl<R: Rules, F: Fn(Vec<R::Position>) -> Vec<f32>> Evaluator<R::Position>
+    for Afterstates<'_, R, F>
 {
-    fn predict(&self, positions: &[A::Position]) -> Vec<Prediction> {
+    fn predict(&self, positions: &[R::Position]) -> Vec<Prediction> {
         let (mut counts, mut waiting, mut logits) = (Vec::new(), Vec::new(), Vec::new());
         for position in positions {
             let before = logits.len() + waiting.len();
-            for child in self.arena.children(position) {
+            for child in self.rules.children(position) {
                 waiting.push(child);
                 if waiting.len() == CHILDREN_AT_ONCE {
                     logits.extend((self.logits)(std::mem::take(&mut waiting)));
@@ -44,30 +45,28 @@ impl<A: Arena, F: Fn(Vec<A::Position>) -> Vec<f32>> Evaluator<A::Position>
         counts.into_iter().map(prediction).collect()
     }
 
-    fn child(&self, position: &A::Position, index: usize) -> A::Position {
-        self.arena.child(position, index)
+    fn child(&self, position: &R::Position, index: usize) -> R::Position {
+        nth_child(self.rules, position, index)
     }
 }
 
 /// A network with a value head and a policy head. If it is symmetric, it is asked about twins.
-pub(super) struct Heads<'a, A> {
-    pub arena: &'a A,
+pub(super) struct Heads<'a, R> {
+    pub rules: &'a R,
     pub network: &'a dyn Network,
-    pub outputs: usize,
-    pub symmetric: bool,
+    pub shape: &'a Shape,
 }
 
-impl<A: Arena> Evaluator<A::Position> for Heads<'_, A> {
-    fn predict(&self, positions: &[A::Position]) -> Vec<Prediction> {
-        let outputs = self.network.outputs(self.arena.show(positions), Padding::Full);
-        let prediction = |(position, outputs)| {
-            Prediction::from_heads(self.arena.move_indices(position), outputs)
-        };
-        iter::zip(positions, outputs.chunks(self.outputs)).map(prediction).collect()
+impl<R: Encode> Evaluator<R::Position> for Heads<'_, R> {
+    fn predict(&self, positions: &[R::Position]) -> Vec<Prediction> {
+        let outputs = self.network.outputs(self.rules.encode(positions), Padding::Full);
+        let prediction =
+            |(position, outputs)| Prediction::from_heads(actions(self.rules, position), outputs);
+        iter::zip(positions, outputs.chunks(self.shape.outputs)).map(prediction).collect()
     }
 
-    fn child(&self, position: &A::Position, index: usize) -> A::Position {
-        let child = self.arena.child(position, index);
-        if self.symmetric { self.arena.twin(child) } else { child }
+    fn child(&self, position: &R::Position, index: usize) -> R::Position {
+        let child = nth_child(self.rules, position, index);
+        if self.shape.config.symmetric { self.rules.canonical(&child) } else { child }
     }
 }

@@ -18,13 +18,13 @@ const TREES_IN_STEP: usize = 128;
 
 /// Takes the top-scoring move or, given a search, the most visited.
 #[derive(Clone, Debug)]
-pub(super) struct Policy<'a> {
+pub(super) struct Policy {
     search: Option<SearchConfig>,
-    workers: &'a Workers,
+    workers: Workers,
 }
 
-impl<'a> Policy<'a> {
-    pub fn greedy(workers: &'a Workers) -> Self {
+impl Policy {
+    pub fn greedy(workers: Workers) -> Self {
         Self { search: None, workers }
     }
 
@@ -40,43 +40,32 @@ impl<'a> Policy<'a> {
     }
 
     /// The results of `job` on all the items, a few at a time on every thread.
-    pub fn in_jobs<T, R: Send>(
+    pub fn in_jobs<T: Sync, R: Send>(
         &self,
-        mut items: impl ExactSizeIterator<Item = T> + Send,
+        items: &[T],
         moves_each: usize,
-        job: impl Fn(Vec<T>) -> Vec<R> + Sync,
+        job: impl Fn(&[T]) -> Vec<R> + Sync,
     ) -> Vec<R> {
         let size = (MOVES_A_JOB / moves_each.max(1)).clamp(1, JOB);
-        // In rounds, so that the results of a large board are never held twice.
-        const JOBS_A_ROUND: usize = 512;
-        let mut results = Vec::with_capacity(items.len());
-        while items.len() > 0 {
-            let jobs = (0..items.len().div_ceil(size).min(JOBS_A_ROUND))
-                .map(|_| items.by_ref().take(size).collect::<Vec<_>>());
-            results.extend(self.workers.map(jobs, &job).into_iter().flatten());
-        }
-        results
+        self.workers.map(items.chunks(size), job).into_iter().flatten().collect()
     }
 
-    /// The `length` best moves from each position, on this thread. None has more than `most_moves`.
-    pub fn shortlists<P: Clone + Ord + Hash>(
+    /// The `k` best moves from each position, on this thread. None has more than `most_moves`.
+    pub fn top_k<P: Clone + Ord + Hash>(
         &self,
         evaluator: &dyn Evaluator<P>,
         positions: &[P],
         most_moves: usize,
-        length: usize,
+        k: usize,
     ) -> Vec<Vec<usize>> {
         let Some(config) = &self.search else {
-            let top = |Prediction { preferences, .. }| greatest(preferences.into_iter(), length);
+            let top = |Prediction { logits, .. }| greatest(logits.into_iter(), k);
             return evaluator.predict(positions).into_iter().map(top).collect();
         };
         let trees = MOVES_IN_STEP / (config.simulations as usize * most_moves.max(1));
         let child = |position: &P, index| evaluator.child(position, index);
         let mut search = Search::new(config, |leaves: &[P]| evaluator.predict(leaves), child);
         let groups = positions.chunks(trees.clamp(1, TREES_IN_STEP));
-        groups
-            .flat_map(|roots| search.run(roots, |_| {}))
-            .map(|tree| tree.shortlist(length))
-            .collect()
+        groups.flat_map(|roots| search.run(roots, |_| {})).map(|tree| tree.top_k(k)).collect()
     }
 }

@@ -49,7 +49,7 @@ impl<P> Tree<P> {
     }
 
     /// The root's `most` most visited moves.
-    pub fn shortlist(&self, most: usize) -> Vec<usize> {
+    pub fn top_k(&self, most: usize) -> Vec<usize> {
         greatest(self.root_edges().iter().map(|edge| (edge.visits, edge.total, edge.prior)), most)
     }
 

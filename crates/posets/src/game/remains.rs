@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chomp_rules::{Coords, Game, State, Written, excerpt};
+use chomp_rules::{Coords, Rules, State, Written, excerpt};
 use serde::{Serialize, Serializer};
 
 use super::{PosetGame, Take};
@@ -32,7 +32,7 @@ impl PosetGame {
         let tops = self.read_tops(text).map_err(bad(text, "a position"))?;
         let tops = tops.iter().filter(|&top| Some(top) != self.poison().as_ref());
         let tops = tops.map(|top| self.number(top)).collect::<Result<Vec<_>, _>>();
-        Ok(self.position(self.beneath(tops.map_err(bad(text, "a position"))?)))
+        Ok(self.write(&self.beneath(tops.map_err(bad(text, "a position"))?)))
     }
 
     fn read_tops(&self, text: &str) -> Result<Vec<Element>, String> {
@@ -128,7 +128,7 @@ impl Remains {
 
     /// What a move leaves, if it can be made.
     pub fn after(&self, take: Take) -> Option<Self> {
-        self.game.after(self.state, take).map(|state| self.game.position(state))
+        self.game.after(&self.state, take).map(|state| self.game.write(&state))
     }
 
     /// The position as text, with `*` on some elements.
@@ -163,7 +163,24 @@ impl Written<Take> for Remains {
     type Label = Element;
 
     fn moves(&self) -> impl Iterator<Item = Take> {
-        self.game.members(self.state).into_ones().map(Take)
+        self.game.moves(&self.state)
+    }
+
+    fn mixed_with(&self, seed: u64) -> u64 {
+        seed.rotate_left(u32::BITS) ^ self.state.0
+    }
+
+    fn same_move(&self, larger: &Self, take: Take) -> Option<Take> {
+        self.game.0.numbers.get(larger.game.element(take)).copied().map(Take)
+    }
+
+    fn distance(&self, from: Take, to: Take) -> Option<u32> {
+        match (self.game.relative(), self.game.element(from), self.game.element(to)) {
+            (Relative::Box(_), Element::Cell(from), Element::Cell(to)) => {
+                Some(from.iter().zip(to).map(|(from, to)| from.abs_diff(*to)).sum())
+            }
+            _ => None,
+        }
     }
 
     fn label(&self, take: Take, _: Coords) -> Element {

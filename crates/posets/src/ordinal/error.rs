@@ -3,7 +3,7 @@
 /// Far enough below `u64::MAX` that the cells next to any number can be named.
 pub(super) const LARGEST_NUMBER: u64 = 10_u64.pow(18);
 pub(super) const MOST_CHARACTERS: usize = 10_000;
-/// Of brackets, and of exponents. It bounds every recursion.
+/// The deepest nesting of brackets, and of exponents. It bounds every recursion.
 pub(super) const MOST_LEVELS: usize = 64;
 /// In a normal form, with those of its exponents.
 pub(super) const MOST_TERMS: usize = 256;

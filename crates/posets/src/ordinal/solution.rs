@@ -34,7 +34,6 @@ impl fmt::Display for OrdinalOutcome {
 /// What an answer about an ordinal board rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum OrdinalGround {
     /// Huddleston and Shurman proved that the board is lost.
     PublishedLoss,
@@ -72,7 +71,6 @@ impl fmt::Display for OrdinalGround {
 
 /// A winning bite, with what it leaves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct OrdinalMove {
     /// The cell to bite.
     pub bite: OrdinalCell,
@@ -82,7 +80,6 @@ pub struct OrdinalMove {
 
 /// All that is known about an ordinal board.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct OrdinalSolution {
     /// The outcome for the player to move.
     pub outcome: OrdinalOutcome,

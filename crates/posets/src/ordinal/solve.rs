@@ -48,7 +48,7 @@ impl OrdinalBoard {
         }
     }
 
-    /// As [`Self::solve`], but where the board comes down to a finite box, and the theorems may
+    /// Solves it by the theorems. Where the board comes down to a finite box, and the theorems may
     /// miss a winning move, that box is solved too, if it is within the solver's limits.
     pub fn solve_with(&self, solver: &Solver) -> Result<OrdinalSolution, SolverError> {
         let (mut solution, axes) = (self.solve(), self.core_axes());

@@ -13,7 +13,7 @@ pub(super) enum Token {
     Cross,
     /// Between the coordinates of a cell.
     Comma,
-    /// With the bracket that will close it.
+    /// An opening bracket, with the one that will close it.
     Open(char),
     Close(char),
 }

@@ -1,21 +1,21 @@
 //! Why a text is not a poset.
 
-use chomp_rules::{TextError, excerpt};
-use chomp_solver::SolverError;
+use chomp_context::OutOfMemory;
+use chomp_input::TextError;
+use chomp_rules::excerpt;
 
 const MOST_OF_A_CYCLE_SHOWN: usize = 40;
 pub(super) const UNDIRECTED: &str = "the graph is not directed, and so gives no order";
 
 /// Why a text is not a poset.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum PosetError {
     /// The file cannot be read as text.
     #[error(transparent)]
     Text(#[from] TextError),
     /// It would not fit the memory.
     #[error(transparent)]
-    Memory(#[from] SolverError),
+    Memory(#[from] OutOfMemory),
     /// A line has no meaning, or more than one.
     #[error("{}{fault}", line_words(*.line))]
     Line {

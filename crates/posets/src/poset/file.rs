@@ -3,10 +3,11 @@
 //! A text is split into `line`s or rows, `layout` guesses what they hold, and `lines`, `json` or
 //! `dot` reads them by that into `relations`.
 
-use std::{fmt, fs::File, io::Read, path::Path, str::FromStr};
+use std::{fmt, io::Read, str::FromStr};
 
-use chomp_rules::{TextError, excerpt, read_text};
-use chomp_solver::Solver;
+use chomp_context::MemoryBudget;
+use chomp_input::{TextError, read_text};
+use chomp_rules::excerpt;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
@@ -20,13 +21,14 @@ use super::{
 };
 
 const MOST_MEGABYTES: u64 = 16;
+/// The memory limit for a poset that is spelled out in a text.
+const MEMORY: MemoryBudget = MemoryBudget(4_000_000_000);
 /// What a name takes, each time that it is written, in all of the lists that it is put on.
 const BYTES_A_NAME: usize = 400;
 const BYTES_A_CHARACTER: usize = 6;
 
 /// A poset, as it was read.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct PosetFile {
     /// The poset.
     pub poset: Poset,
@@ -37,49 +39,34 @@ pub struct PosetFile {
 }
 
 impl PosetFile {
-    /// Reads the poset in a file.
-    pub fn load(path: &Path, spelling: Spelling, solver: &Solver) -> Result<Self, PosetError> {
-        let file = File::open(path).map_err(TextError::from)?;
-        Self::read_as(file, PosetFormat::of(path), spelling, solver)
-    }
-
-    /// Reads a poset, however its text was saved, within the solver's memory limit.
+    /// Reads a poset, however its text was saved. With no `format`, that is told from the text.
     pub fn read(
-        source: impl Read,
-        spelling: Spelling,
-        solver: &Solver,
-    ) -> Result<Self, PosetError> {
-        Self::read_as(source, None, spelling, solver)
-    }
-
-    /// As [`PosetFile::read`], in a format that is given and not told from the text.
-    pub fn read_as(
         source: impl Read,
         format: Option<PosetFormat>,
         spelling: Spelling,
-        solver: &Solver,
+        memory: MemoryBudget,
     ) -> Result<Self, PosetError> {
-        let source = solver.budget().metered(source, |bytes| bytes.len() * BYTES_A_CHARACTER);
+        let source = memory.metered(source, |bytes| bytes.len() * BYTES_A_CHARACTER);
         let text = read_text(source, MOST_MEGABYTES).map_err(|error| match error {
             TextError::Io(cause) => cause
                 .downcast()
                 .map_or_else(|cause| TextError::Io(cause).into(), PosetError::Memory),
             other => other.into(),
         })?;
-        Self::parse(&text.nfc().collect::<String>(), format, spelling, solver)
+        Self::parse(&text.nfc().collect::<String>(), format, spelling, memory)
     }
 
     fn parse(
         text: &str,
         format: Option<PosetFormat>,
         spelling: Spelling,
-        solver: &Solver,
+        memory: MemoryBudget,
     ) -> Result<Self, PosetError> {
         let names = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let bytes = names.count() * BYTES_A_NAME + text.len() * BYTES_A_CHARACTER;
-        solver.budget().check("it", bytes as f64)?;
+        memory.check("it", bytes as f64)?;
         let mut layout = Layout::guess(text, format)?;
-        let mut relations = Relations::new(spelling, solver.budget(), bytes);
+        let mut relations = Relations::new(spelling, memory, bytes);
         match layout.format {
             Some(PosetFormat::Dot) => dot::read(text, &mut relations)?,
             Some(PosetFormat::Json) => json::read(text, &mut relations)?,
@@ -119,8 +106,7 @@ impl FromStr for Poset {
     /// What [`fmt::Display`] wrote is read by its own fixed grammar, and only other texts are guessed at.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = read_text(text.as_bytes(), MOST_MEGABYTES)?;
-        let typed =
-            || Ok(PosetFile::parse(&text, None, Spelling::Exact, &Solver::default())?.poset);
+        let typed = || Ok(PosetFile::parse(&text, None, Spelling::Exact, MEMORY)?.poset);
         stored::read(&text).map_or_else(typed, Ok)
     }
 }

@@ -1,9 +1,7 @@
 //! A poset in JSON, or as Python and Sage print one.
 
-use chomp_rules::{
-    excerpt,
-    vocabulary::{ends, is_side},
-};
+use chomp_input::vocabulary::{ends, is_side};
+use chomp_rules::excerpt;
 use regex::{Captures, regex};
 use serde_json::{Deserializer, Value};
 

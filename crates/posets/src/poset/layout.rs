@@ -5,7 +5,7 @@ mod names;
 
 use std::{mem, path::Path};
 
-use chomp_rules::Row;
+use chomp_input::Row;
 use regex::regex;
 use rustc_hash::FxHashSet;
 
@@ -21,7 +21,6 @@ const NO_HEADER: &str =
 
 /// How a poset is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum PosetFormat {
     /// Each line is a chain, an edge or a lone name, and none is a title.
     Edges,
@@ -49,7 +48,7 @@ impl PosetFormat {
 
 #[derive(Default)]
 pub(super) struct Layout {
-    /// With none, the lines are chains, edges and lone names.
+    /// The file's format. With none, the lines are chains, edges and lone names.
     pub format: Option<PosetFormat>,
     /// What lies under the headings, a name to a cell and the lower first. JSON and DOT have none.
     pub lines: Vec<Line>,

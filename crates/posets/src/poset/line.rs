@@ -2,7 +2,8 @@
 
 use std::mem;
 
-use chomp_rules::{excerpt, is_comment};
+use chomp_input::is_comment;
+use chomp_rules::excerpt;
 use regex::regex;
 
 use super::error::{PosetError, fault};

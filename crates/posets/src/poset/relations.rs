@@ -1,7 +1,7 @@
 //! The elements and relations that a file names, gathered within the limits.
 
+use chomp_context::MemoryBudget;
 use chomp_rules::excerpt;
-use chomp_solver::MemoryBudget;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -14,7 +14,6 @@ const BYTES_A_RELATION: usize = 64;
 
 /// What to make of names that differ only in letter case, spaces or quotes, or as `7` and `7.0` do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Spelling {
     /// They may be meant as one, so they are refused.
     Checked,
@@ -81,7 +80,7 @@ impl Relations {
     }
 }
 
-/// The same for names that a typist or a spreadsheet may have made of one.
+/// A key that is equal for names that a typist or a spreadsheet may have made of one.
 fn likeness(name: &str) -> String {
     let name = name.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(name);
     let is_reformatted = name.ends_with(".0") || name.ends_with(".00") || name.contains("E+");

@@ -75,7 +75,7 @@ impl<'a> ThreeChainFamily<'a> {
         points.into_iter().all(|values| self.shape(values).is_lost())
     }
 
-    /// For a sort that has a won member. It gives up at the first that is too large for a position.
+    /// The least won member of a sort that has one. It gives up at the first that is too large for a position.
     fn smallest_won_of_sort(self, least: Values) -> Values {
         let (mut waiting, mut seen) =
             (BinaryHeap::from([Reverse((0, least))]), FxHashSet::default());

@@ -17,9 +17,9 @@ pub(super) struct Block {
 
 /// One row's working sets, both over the shapes of the rows below it.
 pub(super) struct Scratch {
-    /// Those from which a bite in this row reaches a P-position.
+    /// The shapes from which a bite in this row reaches a P-position.
     pub shadow: Vec<u64>,
-    /// Those won by a bite in this row or a higher one.
+    /// The shapes that are won by a bite in this row or a higher one.
     won: Vec<u64>,
 }
 

@@ -63,7 +63,7 @@ impl Fort {
         self.clearance(king) > 0
     }
 
-    /// Those of the cells that are in a wall.
+    /// The stones among some cells: the ones that are in a wall.
     pub fn stones(&self, cells: impl IntoIterator<Item = Cell>) -> Stones {
         let mut stones = Stones::default();
         for cell in cells {

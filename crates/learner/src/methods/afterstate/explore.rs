@@ -8,25 +8,29 @@ use rand::{
 use rustc_hash::FxHashSet;
 
 use super::memory::Memory;
-use crate::{SelfPlayConfig, random::Stream};
+use crate::{SelfPlayConfig, random::Stream, subgame::Subgame};
 
 /// Positions to ask the network about, to notice what it has wrong: up to half on which it was in
 /// doubt, and the rest from anywhere.
 pub(super) fn reviews(
     memory: &Memory,
-    game: &impl Game,
+    game: &Subgame<'_, impl Game>,
     config: &SelfPlayConfig,
     rng: &mut Stream,
 ) -> Vec<State> {
     let is_doubted = |&state: &State| f64::from(memory.agreement(state)) < config.margin;
     let doubted: Vec<_> = game.states().filter(is_doubted).collect();
     let mut reviews: Vec<_> = doubted.sample(rng, config.reviews / 2).copied().collect();
-    reviews.resize_with(config.reviews, || State(rng.random_range(0..game.state_count())));
+    reviews.resize_with(config.reviews, || game.random_state(rng));
     reviews
 }
 
 /// The unvisited positions that the network thinks most likely to be lost.
-pub(super) fn surprises(memory: &Memory, game: &impl Game, config: &SelfPlayConfig) -> Vec<State> {
+pub(super) fn surprises(
+    memory: &Memory,
+    game: &Subgame<'_, impl Game>,
+    config: &SelfPlayConfig,
+) -> Vec<State> {
     let is_surprise = |&state: &State| {
         memory.is_fresh(state)
             && memory.outcome(state).is_none()
@@ -41,7 +45,7 @@ pub(super) fn surprises(memory: &Memory, game: &impl Game, config: &SelfPlayConf
 /// answer to every move, and the network says which to try first.
 pub(super) fn refutations(
     memory: &Memory,
-    game: &impl Game,
+    game: &Subgame<'_, impl Game>,
     config: &SelfPlayConfig,
     rng: &mut Stream,
 ) -> Vec<State> {
@@ -58,21 +62,22 @@ pub(super) fn refutations(
 }
 
 fn most_suspect_first(memory: &Memory, states: &mut Vec<State>, most: usize) {
-    states.sort_by(|&a, &b| memory.guess(b).total_cmp(&memory.guess(a)));
+    states.sort_by(|&a, &b| memory.logit(b).total_cmp(&memory.logit(a)));
     states.truncate(most);
 }
 
 #[cfg(test)]
 mod tests {
-    use chomp_rules::Chomp;
+    use chomp_rules::{Chomp, Rules};
 
     use super::*;
     use crate::random;
 
     #[test]
     fn the_networks_suspicion_is_reviewed_visited_and_tried_first() {
-        let game = Chomp::new("2x3".parse().unwrap()).unwrap();
-        let state = |text: &str| game.state(&text.parse().unwrap()).unwrap();
+        let whole = Chomp::new("2x3".parse().unwrap()).unwrap();
+        let game = Subgame::new(&whole, false, Default::default());
+        let state = |text: &str| game.place(whole.read(&text.parse().unwrap()).unwrap()).unwrap();
         let (claim, suspect) = (state("3,2"), state("3,1"));
         let network = |states: &[State]| {
             let logit = |&s| {
@@ -88,7 +93,7 @@ mod tests {
         };
         let mut memory = Memory::new(&game);
         memory.visit(&game, claim);
-        memory.ask(game.states().collect(), Some(&network));
+        memory.predict(game.states().collect(), Some(&network));
 
         let mut rng = random::stream(0, 0);
         let config = SelfPlayConfig { reviews: 4, replies: 1, ..SelfPlayConfig::default() };

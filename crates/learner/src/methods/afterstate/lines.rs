@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use chomp_rules::{Board, Game, Position, State};
+use chomp_rules::{Board, Encode, Position, Rules, Written};
 use rand::{RngExt, seq::IndexedRandom};
 use rustc_hash::FxHashMap;
 
@@ -32,8 +32,8 @@ impl Lines {
     }
 
     /// The lines through some states of a game of bars. No move may lead out of them.
-    pub fn new(game: &impl Game, states: impl Iterator<Item = State>) -> Option<Self> {
-        let board = game.bar()?;
+    pub fn new<G: Encode>(game: &G, states: impl Iterator<Item = G::Position>) -> Option<Self> {
+        let board = game.dimensions().bar?;
         let mut longest = FxHashMap::default();
         for (first, lower) in states.filter_map(|state| rows(game, board, state)) {
             longest
@@ -46,7 +46,7 @@ impl Lines {
         Some(Self { board, keys, longest, lost: FxHashMap::default() })
     }
 
-    pub fn believe(&mut self, game: &impl Game, lost: impl Iterator<Item = State>) {
+    pub fn believe<G: Rules>(&mut self, game: &G, lost: impl Iterator<Item = G::Position>) {
         let lost = lost.filter_map(|state| rows(game, self.board, state));
         self.lost = lost.map(|(first, lower)| (lower, first)).collect();
     }
@@ -78,8 +78,9 @@ impl Lines {
 }
 
 /// A state's first row and its others, laid flat, with eaten rows as 0.
-fn rows(game: &impl Game, board: Board, state: State) -> Option<(u32, Vec<u32>)> {
-    let bar = laid_flat(board, Cow::Owned(game.bar_position(state)?));
+fn rows<G: Rules>(game: &G, board: Board, state: G::Position) -> Option<(u32, Vec<u32>)> {
+    let written = game.write(&state);
+    let bar = laid_flat(board, Cow::Borrowed(written.as_bar()?));
     let lower = (2..=board.rows().min(board.cols()).max(2)).map(|row| bar.row_length(row));
     Some((bar.row_length(1), lower.collect()))
 }

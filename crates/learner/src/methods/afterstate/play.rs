@@ -4,22 +4,17 @@ use chomp_rules::{Game, State};
 use rand::seq::IndexedRandom;
 
 use super::memory::{Logits, Memory};
-use crate::{
-    SelfPlayConfig,
-    random::{self, Stream},
-};
+use crate::{SelfPlayConfig, random::Stream, subgame::Subgame};
 
 /// Plays an iteration's games to their ends, visiting every position on the way.
 pub(super) fn play(
     memory: &mut Memory,
-    game: &impl Game,
+    game: &Subgame<'_, impl Game>,
     network: Option<Logits<'_>>,
     config: &SelfPlayConfig,
     rng: &mut Stream,
 ) {
-    let usual = game.starts();
-    let start = |_| random::start(game, &usual, config.random_starts, rng);
-    let mut games: Vec<_> = (0..config.games).map(start).collect();
+    let mut games = game.random_starts(config.games, config.random_starts, rng);
     while !games.is_empty() {
         let (mut next, mut losing) = (Vec::new(), Vec::new());
         for state in games {
@@ -28,7 +23,7 @@ pub(super) fn play(
                 None => losing.push(game.children(state)),
             }
         }
-        memory.ask(losing.concat(), network);
+        memory.predict(losing.concat(), network);
         next.extend(losing.iter().filter_map(|children| best_try(memory, children, rng)));
         games = next;
     }
@@ -36,6 +31,6 @@ pub(super) fn play(
 
 /// A player who knows no winning move draws one from the network's policy.
 fn best_try(memory: &Memory, children: &[State], rng: &mut Stream) -> Option<State> {
-    let top = children.iter().map(|&child| memory.guess(child)).fold(f32::MIN, f32::max);
-    children.choose_weighted(rng, |&child| (memory.guess(child) - top).exp()).ok().copied()
+    let top = children.iter().map(|&child| memory.logit(child)).fold(f32::MIN, f32::max);
+    children.choose_weighted(rng, |&child| (memory.logit(child) - top).exp()).ok().copied()
 }

@@ -4,7 +4,7 @@ use chomp_rules::{Game, State};
 use rand::{RngExt, distr::weighted::WeightedIndex, seq::IndexedRandom};
 
 use super::memory::Memory;
-use crate::{TrainingConfig, network::Target, random::Stream};
+use crate::{TrainingConfig, network::Target, random::Stream, subgame::Subgame};
 
 /// A position's weight falls off with the network's agreement on this scale of logits.
 const SOFTNESS: f32 = 2.0;
@@ -40,7 +40,7 @@ impl Pool {
 }
 
 impl ReplayBuffer {
-    pub fn new(memory: &Memory, game: &impl Game) -> Self {
+    pub fn new(memory: &Memory, game: &Subgame<'_, impl Game>) -> Self {
         let visited = game.states().filter(|&state| memory.outcome(state).is_some());
         let (lost, won) = visited.partition(|&state| memory.is_lost(state));
         Self { lost: Pool::new(memory, lost), won: Pool::new(memory, won) }

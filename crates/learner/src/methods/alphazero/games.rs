@@ -1,6 +1,6 @@
 //! Games in which every move is searched.
 
-use chomp_rules::{Game, State};
+use chomp_rules::{Encode, Game, State};
 use rand::{RngExt, seq::IndexedRandom};
 use rand_distr::Gamma;
 
@@ -9,7 +9,7 @@ use crate::{
     SearchConfig,
     network::{Network, Padding},
     random::Stream,
-    search::{Prediction, Search, Tree, move_indices, nth_child},
+    search::{Prediction, Search, Tree, actions},
     subgame::Subgame,
 };
 
@@ -18,20 +18,21 @@ pub(super) const IN_STEP: usize = 128;
 
 /// Plays from each start to the end. Returns the moves, and the number of positions evaluated.
 pub(super) fn play(
-    game: &Subgame<'_, impl Game>,
+    game: &Subgame<'_, impl Game + Encode>,
     network: &dyn Network,
     starts: &[State],
     config: &SearchConfig,
     rng: &mut Stream,
 ) -> (Vec<PlayedMove>, usize) {
     let predict = |states: &[State]| {
-        let outputs = game.show(states, |shown| network.outputs(shown, Padding::None));
-        let heads = states.iter().zip(outputs.chunks(1 + game.move_count()));
-        let prediction =
-            |(&state, outputs)| Prediction::from_heads(move_indices(game, state), outputs);
+        let outputs = game.encoded(states, |shown| network.outputs(shown, Padding::None));
+        let heads = states.iter().zip(outputs.chunks(1 + game.whole.action_count()));
+        let prediction = |(&state, outputs)| {
+            Prediction::from_heads(actions(game.whole, &game.member(state)), outputs)
+        };
         heads.map(prediction).collect()
     };
-    let mut search = Search::new(config, predict, |&state, index| nth_child(game, state, index));
+    let mut search = Search::new(config, predict, |&state, index| game.nth_child(state, index));
     let mut finished = Vec::new();
     let mut running: Vec<(State, Vec<PlayedMove>)> =
         starts.iter().map(|&s| (s, Vec::new())).collect();
@@ -44,7 +45,7 @@ pub(super) fn play(
             let choice = if moves.len() < config.sampled_moves {
                 visits.choose_weighted(rng, |&(_, visits)| visits).ok().map(|&(index, _)| index)
             } else {
-                tree.shortlist(1).pop()
+                tree.top_k(1).pop()
             };
             let Some(choice) = choice else {
                 // Whoever moved last has won.
@@ -54,7 +55,7 @@ pub(super) fn play(
             };
             let visits = visits.iter().map(|&(_, visits)| visits as u16).collect();
             moves.push(PlayedMove { state: *state, visits, is_lost: false });
-            *state = nth_child(game, *state, choice);
+            *state = game.nth_child(*state, choice);
             true
         });
     }

@@ -3,6 +3,8 @@ use std::collections::VecDeque;
 use chomp_rules::{Game, State};
 use serde::{Deserialize, Serialize};
 
+use crate::subgame::Subgame;
+
 /// One move of a game of self-play.
 #[derive(Serialize, Deserialize)]
 pub(super) struct PlayedMove {
@@ -24,11 +26,11 @@ impl History {
     /// With its saved copies.
     pub const BYTES_A_STATE: usize = 4;
 
-    pub fn new(game: &impl Game) -> Self {
+    pub fn new(game: &Subgame<'_, impl Game>) -> Self {
         Self { iterations: VecDeque::new(), is_visited: vec![false; game.state_count() as usize] }
     }
 
-    pub fn fits(&self, game: &impl Game) -> bool {
+    pub fn fits(&self, game: &Subgame<'_, impl Game>) -> bool {
         self.is_visited.len() == game.state_count() as usize
             && self.iterations.iter().flatten().all(|played| played.state.0 < game.state_count())
     }

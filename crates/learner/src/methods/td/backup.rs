@@ -3,19 +3,16 @@
 //! One wrong label upsets every position above it. So a target that rests on doubtful ground is
 //! put off, and until then the position is trained to stay as it looks.
 
-use chomp_rules::Rules;
+use chomp_rules::{Encode, Game};
 use rustc_hash::FxHashSet;
 
 use super::{
     Targets, TdConfig,
-    answers::Answers,
-    buffer::{self, ALL, Buffer, Entry, Look, Prospect},
+    buffer::{self, ALL, Buffer, Entry, Label, Predicted},
     domain::Domain,
+    lost_set::LostSet,
 };
-use crate::{
-    Workers,
-    network::{Network, Visible},
-};
+use crate::{Workers, network::Network};
 
 /// The positions that a thread takes at a time: of the buffer, and of those that are new, whose
 /// probes are long.
@@ -23,8 +20,8 @@ const JOB: usize = 1024;
 const FRESH_JOB: usize = 64;
 
 /// One iteration's backups.
-pub(super) struct Backup<'a, R: Rules> {
-    pub rules: &'a Domain<R>,
+pub(super) struct Backup<'a, R: Game> {
+    pub rules: &'a Domain<'a, R>,
     pub config: &'a TdConfig,
     pub network: &'a dyn Network,
     pub workers: &'a Workers,
@@ -38,13 +35,13 @@ pub(super) struct Intake {
     pub refused: usize,
 }
 
-impl<R: Visible> Backup<'_, R> {
+impl<R: Game + Encode> Backup<'_, R> {
     /// Gives a target to each position of the buffer, to those `found`, and to each reply that
     /// their probes find unanswered, while there is room. No sign has `changed` below that size.
     pub fn targets(
         &self,
         buffer: &mut Buffer<R::Position>,
-        answers: &Answers<R::Position>,
+        lost_set: &LostSet<R::Position>,
         changed: Option<u32>,
         mut found: Vec<(u32, R::Position)>,
     ) -> Intake {
@@ -67,31 +64,31 @@ impl<R: Visible> Backup<'_, R> {
                 let jobs = buffer
                     .jobs(0, JOB)
                     .map(|(size, job)| (changed.is_some_and(|least| size >= least), job));
-                self.back_up(jobs, answers)
+                self.back_up(jobs, lost_set)
             }
             Targets::Backward => {
                 let fresh = admit(std::mem::take(&mut found));
                 self.take_in(vec![fresh], buffer);
-                let (own, mut unanswered) = (backward.insert(Answers::default()), Vec::new());
+                let (own, mut unanswered) = (backward.insert(LostSet::default()), Vec::new());
                 for layer in buffer.layers().iter_mut().filter(|layer| !layer.is_empty()) {
                     unanswered.extend(
                         self.back_up(layer.chunks_mut(JOB / 4).map(|job| (true, job)), own),
                     );
                     let lost = layer.iter().filter(|entry| entry.is_lost());
-                    lost.for_each(|entry| own.set(entry.position, Look::Answer));
+                    lost.for_each(|entry| own.set(entry.position, Predicted::Lost));
                 }
                 unanswered
             }
         };
 
-        let (answers, mut waves) = (backward.as_ref().unwrap_or(answers), Vec::new());
+        let (lost_set, mut waves) = (backward.as_ref().unwrap_or(lost_set), Vec::new());
         while !(unanswered.is_empty() && found.is_empty()) {
             let unheld = self
                 .workers
                 .map(unanswered.chunks(JOB), |job| self.rules.unheld(buffer, job.iter().copied()));
             found.extend(unheld.into_iter().flatten());
             let mut wave = admit(std::mem::take(&mut found));
-            unanswered = self.back_up(wave.chunks_mut(FRESH_JOB).map(|job| (true, job)), answers);
+            unanswered = self.back_up(wave.chunks_mut(FRESH_JOB).map(|job| (true, job)), lost_set);
             waves.push(wave);
         }
         self.take_in(waves, buffer);
@@ -99,8 +96,8 @@ impl<R: Visible> Backup<'_, R> {
     }
 
     fn take_in(&self, mut waves: Vec<Vec<Entry<R::Position>>>, buffer: &mut Buffer<R::Position>) {
-        buffer::ask(
-            self.rules,
+        buffer::predict(
+            self.rules.game,
             self.network,
             waves.iter_mut().map(Vec::as_mut_slice),
             self.workers,
@@ -115,15 +112,14 @@ impl<R: Visible> Backup<'_, R> {
     fn back_up<'e>(
         &self,
         jobs: impl Iterator<Item = (bool, &'e mut [Entry<R::Position>])> + Send,
-        answers: &Answers<R::Position>,
+        lost_set: &LostSet<R::Position>,
     ) -> Vec<R::Position>
     where
         R::Position: 'e,
     {
         let unanswered = self.workers.map(jobs, |(is_stale, entries)| {
-            let due =
-                entries.iter_mut().filter(|entry| is_stale || entry.prospect == Prospect::Waiting);
-            due.filter_map(|entry| self.back_up_one(entry, answers)).collect::<Vec<_>>()
+            let due = entries.iter_mut().filter(|entry| is_stale || entry.label == Label::Waiting);
+            due.filter_map(|entry| self.back_up_one(entry, lost_set)).collect::<Vec<_>>()
         });
         unanswered.concat()
     }
@@ -131,19 +127,19 @@ impl<R: Visible> Backup<'_, R> {
     fn back_up_one(
         &self,
         entry: &mut Entry<R::Position>,
-        answers: &Answers<R::Position>,
+        lost_set: &LostSet<R::Position>,
     ) -> Option<R::Position> {
-        entry.prospect = match (self.config.targets, entry.look) {
-            (Targets::OneStep, Look::Answer) => Prospect::Lost,
-            _ => self.prospect(entry.position, answers),
+        entry.label = match (self.config.targets, entry.predicted) {
+            (Targets::OneStep, Predicted::Lost) => Label::Lost,
+            _ => self.label(entry.position, lost_set),
         };
-        match entry.prospect {
-            Prospect::Won => entry.probed = 0,
-            Prospect::Lost if self.config.probe && entry.probed < ALL => {
-                return self.probe(entry, answers);
+        match entry.label {
+            Label::Won => entry.probed = 0,
+            Label::Lost if self.config.probe && entry.probed < ALL => {
+                return self.probe(entry, lost_set);
             }
-            Prospect::Lost => entry.probed = ALL,
-            Prospect::Waiting => {}
+            Label::Lost => entry.probed = ALL,
+            Label::Waiting => {}
         }
         None
     }
@@ -152,30 +148,30 @@ impl<R: Visible> Backup<'_, R> {
     fn probe(
         &self,
         entry: &mut Entry<R::Position>,
-        answers: &Answers<R::Position>,
+        lost_set: &LostSet<R::Position>,
     ) -> Option<R::Position> {
-        let mut replies = self.rules.children(entry.position).enumerate().skip(entry.probed.into());
+        let position = entry.position;
+        let mut replies = self.rules.children(&position).enumerate().skip(entry.probed.into());
         let Some((index, reply)) =
-            replies.find(|&(_, reply)| answers.answer(self.rules, reply).is_none())
+            replies.find(|&(_, reply)| lost_set.winning_child(self.rules, reply).is_none())
         else {
             entry.probed = ALL;
             return None;
         };
-        (entry.prospect, entry.probed) =
-            (Prospect::Waiting, index.min(usize::from(ALL - 1)) as u16);
+        (entry.label, entry.probed) = (Label::Waiting, index.min(usize::from(ALL - 1)) as u16);
         Some(reply)
     }
 
-    fn prospect(&self, position: R::Position, answers: &Answers<R::Position>) -> Prospect {
-        let mut prospect = Prospect::Lost;
-        for child in self.rules.children(position) {
-            match answers.look(child) {
-                Look::Answer => return Prospect::Won,
-                Look::Doubted => prospect = Prospect::Waiting,
-                Look::Won => {}
+    fn label(&self, position: R::Position, lost_set: &LostSet<R::Position>) -> Label {
+        let mut label = Label::Lost;
+        for child in self.rules.children(&position) {
+            match lost_set.predicted(child) {
+                Predicted::Lost => return Label::Won,
+                Predicted::Inconsistent => label = Label::Waiting,
+                Predicted::Won => {}
             }
         }
-        prospect
+        label
     }
 }
 

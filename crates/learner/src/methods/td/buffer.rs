@@ -2,33 +2,34 @@
 
 use std::iter;
 
+use chomp_rules::Encode;
 use serde::{Deserialize, Serialize};
 
-use super::answers::Answers;
+use super::lost_set::LostSet;
 use crate::{
     Workers,
-    network::{Network, Padding, Visible},
+    network::{Network, Padding},
 };
 
 /// The entries that a thread takes at a time, where it does little with each.
 const LIGHT_JOB: usize = 1 << 14;
 
-/// Of a position's replies.
+/// Stands for all of a position's replies, in the count of those that its probe has answered.
 pub(super) const ALL: u16 = u16::MAX;
 
 /// What the frozen network says of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Look {
+pub(super) enum Predicted {
     Won,
     /// It looks lost, but so does one of its children.
-    Doubted,
+    Inconsistent,
     /// It looks lost, and none of its children does: a position to move to.
-    Answer,
+    Lost,
 }
 
 /// What a position's last backup found.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Prospect {
+pub(super) enum Label {
     Won,
     Lost,
     /// Its only winning moves are in doubt, or a reply to it has no answer yet.
@@ -41,15 +42,15 @@ pub(super) struct Entry<P> {
     /// By the weights as they are now.
     #[serde(skip)]
     pub logit: f32,
-    pub look: Look,
-    pub prospect: Prospect,
+    pub predicted: Predicted,
+    pub label: Label,
     /// How many of its replies the probe has found an answer to, or [`ALL`].
     pub probed: u16,
 }
 
 impl<P> Entry<P> {
     pub fn new(position: P) -> Self {
-        Self { position, logit: 0.0, look: Look::Won, prospect: Prospect::Waiting, probed: 0 }
+        Self { position, logit: 0.0, predicted: Predicted::Won, label: Label::Waiting, probed: 0 }
     }
 
     /// The network is believed only of a position that has passed its probe. Of any other, a
@@ -60,9 +61,9 @@ impl<P> Entry<P> {
 
     /// The target. While it waits, a position is trained to stay as it looks.
     pub fn is_lost(&self) -> bool {
-        match self.prospect {
-            Prospect::Waiting => self.look != Look::Won,
-            prospect => prospect == Prospect::Lost,
+        match self.label {
+            Label::Waiting => self.predicted != Predicted::Won,
+            label => label == Label::Lost,
         }
     }
 
@@ -73,7 +74,7 @@ impl<P> Entry<P> {
 }
 
 /// Brings some entries' logits up to date. Short slices go to the network together.
-pub(super) fn ask<'e, R: Visible<Position: 'e>>(
+pub(super) fn predict<'e, R: Encode<Position: Copy + 'e>>(
     rules: &R,
     network: &dyn Network,
     slices: impl IntoIterator<Item = &'e mut [Entry<R::Position>], IntoIter: Send>,
@@ -91,7 +92,7 @@ pub(super) fn ask<'e, R: Visible<Position: 'e>>(
     workers.map(jobs, |job| {
         let positions: Vec<_> =
             job.iter().flat_map(|piece| piece.iter()).map(|entry| entry.position).collect();
-        let logits = network.outputs(rules.show(&positions), Padding::Full);
+        let logits = network.outputs(rules.encode(&positions), Padding::Full);
         iter::zip(job.into_iter().flatten(), logits).for_each(|(entry, logit)| entry.logit = logit);
     });
 }
@@ -171,21 +172,22 @@ impl<P: Copy + Ord + std::hash::Hash + Send + Sync> Buffer<P> {
     pub fn forget(&mut self, limit: f32, workers: &Workers) {
         workers.map(self.0.iter_mut().filter(|layer| !layer.is_empty()), |layer| {
             layer.retain(|entry| {
-                (entry.look, entry.prospect) != (Look::Won, Prospect::Won) || entry.logit > limit
+                (entry.predicted, entry.label) != (Predicted::Won, Label::Won)
+                    || entry.logit > limit
             });
             layer.shrink_to(2 * layer.len());
         });
     }
 
     /// Drops the largest positions until `most` are left, and returns how many went.
-    pub fn truncate(&mut self, most: usize, answers: &mut Answers<P>) -> usize {
+    pub fn truncate(&mut self, most: usize, lost_set: &mut LostSet<P>) -> usize {
         let (dropped, mut room) = (self.len().saturating_sub(most), most);
         for layer in &mut self.0 {
             if layer.len() > room {
                 layer
                     .split_off(room)
                     .iter()
-                    .for_each(|entry| answers.set(entry.position, Look::Won));
+                    .for_each(|entry| lost_set.set(entry.position, Predicted::Won));
                 layer.shrink_to_fit();
             }
             room -= layer.len();

@@ -1,12 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::explore::REVIEWS_A_FINDING;
+use super::collect::REVIEWS_A_FINDING;
 use crate::setting::{InvalidSetting, SHARE, within};
 
 /// What a position's target is computed from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Targets {
     /// The network's logits for those of its children that are in the buffer.
     OneStep,
@@ -17,7 +16,6 @@ pub enum Targets {
 /// The settings of [`Method::Td`](crate::Method::Td).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct TdConfig {
     /// What a position's target is computed from. Default `one_step`.
     pub targets: Targets,

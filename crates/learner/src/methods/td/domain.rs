@@ -2,31 +2,50 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use chomp_rules::{Listed, Rules};
+use chomp_rules::{Encode, Game, Positions};
 use rand::{Rng, RngExt};
-use rustc_hash::FxHashSet;
 
 use super::buffer::Buffer;
-use crate::network::{Positions, Visible};
+use crate::Syllabus;
 
-/// Rules whose every child, start and draw is the twin that the network is shown.
-pub(super) struct Domain<R: Rules> {
-    rules: R,
+/// A game whose every child, start and draw is the twin that the network is shown.
+pub(super) struct Domain<'a, R: Game> {
+    pub game: &'a R,
     symmetric: bool,
-    /// The only positions allowed, if a caller has listed them.
-    listed: Option<FxHashSet<R::Position>>,
+    syllabus: Syllabus<'a>,
     /// The starts, each with its size.
     pub usual: Vec<(u32, R::Position)>,
     /// The size of the largest position.
     pub largest: u32,
 }
 
-impl<R: Rules> Domain<R> {
-    pub fn new(rules: R, symmetric: bool, listed: Option<FxHashSet<R::Position>>) -> Self {
-        let largest = rules.starts().into_iter().map(|start| rules.size(start)).max().unwrap_or(0);
-        let domain = Self { rules, symmetric, listed, usual: Vec::new(), largest };
-        let usual = domain.starts().into_iter().map(|start| (domain.size(start), start)).collect();
+impl<'a, R: Game + Encode> Domain<'a, R> {
+    pub fn new(game: &'a R, symmetric: bool, syllabus: Syllabus<'a>) -> Self {
+        let largest = game.size(&game.whole()) as u32;
+        let domain = Self { game, symmetric, syllabus, usual: Vec::new(), largest };
+        let mut starts = game.starts();
+        starts.extend(Some(game.whole()).filter(|whole| !starts.contains(whole)));
+        let allowed = starts.into_iter().filter(|start| syllabus.allows(game, start));
+        let usual = allowed.map(|start| (domain.size(start), domain.canonical(start))).collect();
         Self { usual, ..domain }
+    }
+
+    pub fn encode<'b>(&'b self, positions: &'b [R::Position]) -> Positions<'b> {
+        self.game.encode(positions)
+    }
+
+    pub fn size(&self, position: R::Position) -> u32 {
+        self.game.size(&position) as u32
+    }
+
+    #[inline]
+    fn canonical(&self, position: R::Position) -> R::Position {
+        if self.symmetric { self.game.canonical(&position) } else { position }
+    }
+
+    #[inline]
+    pub fn children(&self, position: &R::Position) -> impl Iterator<Item = R::Position> {
+        self.game.children(position).map(|child| self.canonical(child))
     }
 
     /// Those of some positions that a buffer does not hold, each with its size.
@@ -40,72 +59,28 @@ impl<R: Rules> Domain<R> {
     }
 
     pub fn random_child(&self, position: R::Position, rng: &mut impl Rng) -> Option<R::Position> {
-        let count = self.rules.children(position).count();
-        let child = self.rules.children(position).nth(rng.random_range(0..count.max(1)))?;
+        let count = self.game.children(&position).count();
+        let child = self.game.children(&position).nth(rng.random_range(0..count.max(1)))?;
         Some(self.canonical(child))
     }
 
-    fn is_allowed(&self, position: R::Position) -> bool {
-        self.listed.as_ref().is_none_or(|listed| listed.contains(&position))
-    }
-}
-
-impl<R: Rules> Rules for Domain<R> {
-    type Position = R::Position;
-
-    fn children(&self, position: R::Position) -> impl Iterator<Item = R::Position> {
-        self.rules.children(position).map(|child| self.canonical(child))
-    }
-
-    fn canonical(&self, position: R::Position) -> R::Position {
-        if self.symmetric { self.rules.canonical(position) } else { position }
-    }
-
-    fn size(&self, position: R::Position) -> u32 {
-        self.rules.size(position)
-    }
-
-    fn contains(&self, position: R::Position) -> bool {
-        self.rules.contains(position)
-    }
-
-    fn starts(&self) -> Vec<R::Position> {
-        let allowed = self.rules.starts().into_iter().filter(|&start| self.is_allowed(start));
-        allowed.map(|start| self.canonical(start)).collect()
-    }
-
-    fn draw(&self, sizes: RangeInclusive<u32>, rng: &mut impl Rng) -> R::Position {
-        let mut position = self.rules.draw(sizes, rng);
-        while !self.is_allowed(position)
+    /// [`Game::draw`], and then random moves until the position is in the syllabus.
+    pub fn draw(&self, sizes: RangeInclusive<u32>, rng: &mut impl Rng) -> R::Position {
+        let mut position = self.game.draw((*sizes.start()).into()..=(*sizes.end()).into(), rng);
+        while !self.syllabus.allows(self.game, &position)
             && let Some(child) = self.random_child(position, rng)
         {
             position = child;
         }
         self.canonical(position)
     }
-}
 
-impl<R: Listed> Listed for Domain<R> {
-    fn count(&self) -> u64 {
-        self.rules.count()
-    }
-
-    /// A position is passed over if its twin has a place of its own.
-    fn stretch(&self, places: Range<u64>) -> impl Iterator<Item = R::Position> {
-        let allowed = self.rules.stretch(places).filter(|&position| self.is_allowed(position));
-        allowed.filter_map(|position| {
+    /// [`Game::range`], less each position whose twin has a number of its own.
+    pub fn range(&self, numbers: Range<u64>) -> impl Iterator<Item = R::Position> {
+        let allows = |position: &R::Position| self.syllabus.allows(self.game, position);
+        self.game.range(numbers).filter(allows).filter_map(move |position| {
             let twin = self.canonical(position);
-            (twin == position || !self.lists(twin)).then_some(twin)
+            (twin == position || !(self.game.contains(twin) && allows(&twin))).then_some(twin)
         })
-    }
-
-    fn lists(&self, position: R::Position) -> bool {
-        self.rules.lists(position) && self.is_allowed(position)
-    }
-}
-
-impl<R: Visible> Visible for Domain<R> {
-    fn show<'a>(&'a self, positions: &'a [R::Position]) -> Positions<'a> {
-        self.rules.show(positions)
     }
 }

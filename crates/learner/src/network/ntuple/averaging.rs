@@ -24,7 +24,7 @@ pub(super) struct Replica {
 }
 
 fn part_length(parameters: &Parameters, workers: &Workers) -> usize {
-    parameters.table.len().div_ceil(PARTS_A_THREAD * workers.threads())
+    parameters.table.len().div_ceil(PARTS_A_THREAD * workers.threads().get())
 }
 
 impl Replica {

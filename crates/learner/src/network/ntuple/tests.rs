@@ -1,23 +1,19 @@
 //! The arithmetic by hand, against the same network in burn.
 
 use burn::tensor::{Device, Tensor, TensorData, activation};
-use chomp_rules::{Bar, Rules};
+use chomp_rules::{Encode, Game, Outlines};
 
 use super::{
     kernel::{FIRST_SQUARE, LEAK},
     *,
 };
-use crate::{
-    Body, NetworkConfig,
-    network::{Dimensions, Visible},
-    random,
-};
+use crate::{Body, NetworkConfig, random};
 
 const SLOTS: usize = 4000;
 
 fn shape(has_policy: bool) -> Shape {
     let config = NetworkConfig { body: Body::Windows, slots: SLOTS as u32, ..Default::default() };
-    Shape::new(config, Dimensions::of_bar("2x3".parse().unwrap()), has_policy).unwrap()
+    Shape::new(config, Board::new(2, 3).unwrap().dimensions(), has_policy).unwrap()
 }
 
 fn slots(outline: Outline) -> Vec<usize> {
@@ -62,7 +58,7 @@ fn its_outputs_are_those_of_burn_with_any_instructions() {
     let (shape, device, rng) = (shape(true), Device::flex(), &mut random::stream(1, 0));
     let weights: Vec<f32> =
         (0..shape.weight_count()).map(|_| rng.random_range(-0.5..0.5)).collect();
-    let bar = Bar::new("32x32".parse().unwrap()).unwrap();
+    let bar = Outlines::new("32x32".parse().unwrap()).unwrap();
     let outlines: Vec<_> = (1..=1024).step_by(13).map(|size| bar.draw(size..=size, rng)).collect();
     let tensors = in_burn(&shape, &weights, &device);
     let wanted: Vec<_> =
@@ -72,7 +68,7 @@ fn its_outputs_are_those_of_burn_with_any_instructions() {
         let mut model = NTuple { keys: Keys::Windows, shape, parameters, level };
         model.set_weights(&weights);
         assert_eq!(model.weights(), weights);
-        assert_close(&model.outputs(bar.show(&outlines), Padding::None), &wanted);
+        assert_close(&model.outputs(bar.encode(&outlines), Padding::None), &wanted);
     }
 }
 
@@ -80,7 +76,7 @@ fn its_outputs_are_those_of_burn_with_any_instructions() {
 fn a_step_is_adagrad_on_the_gradient_that_burn_finds() {
     let workers = Workers::new(std::num::NonZeroUsize::MIN, crate::Device::Cpu).unwrap();
     let (shape, device) = (shape(true), Device::flex().autodiff());
-    let bar = Bar::new("2x3".parse().unwrap()).unwrap();
+    let bar = Outlines::new("2x3".parse().unwrap()).unwrap();
     let outline = Outline::of(&"3,1".parse().unwrap()).unwrap();
     let mut network = shape.build(workers.backend(), &mut random::stream(2, 0));
     let before = network.weights();
@@ -111,7 +107,7 @@ fn a_step_is_adagrad_on_the_gradient_that_burn_finds() {
 
     let target = Target { is_lost: true, policy: vec![(1, 0.25), (2, 1.5), (3, 0.0)] };
     let rates = Rates { muon: 0.0, adam: 0.0, adagrad: 0.1, is_averaged: false };
-    let found_loss = network.step(bar.show(&[outline]), &[target], rates, &workers);
+    let found_loss = network.step(bar.encode(&[outline]), &[target], rates, &workers);
     assert_close(&[found_loss], &[loss.into_scalar::<f32>()]);
     assert_close(&network.weights(), &(0..before.len()).map(stepped).collect::<Vec<_>>());
     assert_close(&network.optimiser_state(), &squares);
@@ -119,7 +115,7 @@ fn a_step_is_adagrad_on_the_gradient_that_burn_finds() {
 
 #[test]
 fn the_windows_tell_apart_positions_that_differ_anywhere_on_32x32() {
-    let bar = Bar::new("32x32".parse().unwrap()).unwrap();
+    let bar = Outlines::new("32x32".parse().unwrap()).unwrap();
     let rng = &mut random::stream(3, 0);
     for size in [2, 40, 300, 1000] {
         let outline = bar.draw(size..=size, rng);
@@ -134,14 +130,14 @@ fn the_windows_tell_apart_positions_that_differ_anywhere_on_32x32() {
 #[test]
 fn an_averaged_step_leaves_each_weight_the_mean_of_the_shards_that_read_it() {
     let workers = Workers::new(3.try_into().unwrap(), crate::Device::Cpu).unwrap();
-    let (shape, bar) = (shape(false), Bar::new("9x9".parse().unwrap()).unwrap());
+    let (shape, bar) = (shape(false), Outlines::new("9x9".parse().unwrap()).unwrap());
     let rng = &mut random::stream(4, 0);
     let outlines: Vec<_> = (0..3 * SHARD).map(|_| bar.draw(0..=81, rng)).collect();
     let targets: Vec<_> = outlines.iter().map(|_| Target::outcome(rng.random())).collect();
     let trained = |outlines, targets, is_averaged| {
         let mut network = shape.build(workers.backend(), &mut random::stream(5, 0));
         let rates = Rates { muon: 0.0, adam: 0.0, adagrad: 0.1, is_averaged };
-        network.step(bar.show(outlines), targets, rates, &workers);
+        network.step(bar.encode(outlines), targets, rates, &workers);
         network.weights()
     };
     let shards =

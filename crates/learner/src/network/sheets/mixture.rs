@@ -13,7 +13,7 @@ use super::{
 };
 use crate::network::{
     Padding, Positions, Target,
-    tensors::{Descent, Frame, Trainable, floats},
+    tensors::{Frame, OptimiserConfig, Trainable, floats},
 };
 
 /// A wrong label costs no more than the logarithm of this.
@@ -24,7 +24,8 @@ const LEAST_CHANCE: f32 = 1e-7;
 const LINES: usize = 512;
 
 impl Trainable for SheetsModule {
-    const DESCENT: Descent = Descent { has_muon: false, beta_2: 0.99, longest_gradient: Some(1.0) };
+    const OPTIMISER: OptimiserConfig =
+        OptimiserConfig { has_muon: false, beta_2: 0.99, clip_norm: Some(1.0) };
     const BATCHES_A_JOB: usize = 32;
 
     fn outputs(&self, positions: Positions<'_>, _: Padding, frame: &Frame) -> Vec<f32> {

@@ -1,9 +1,9 @@
-use chomp_rules::Position;
+use chomp_rules::{Encode, Position};
 
 use super::*;
 use crate::{
     Body, Device, NetworkConfig, Workers,
-    network::{Dimensions, Padding, Positions, Rates, Target},
+    network::{Padding, Positions, Rates, Target},
     random,
 };
 
@@ -11,7 +11,7 @@ fn untrained(board: Board, horizon: usize) -> Box<dyn Network> {
     let mut config = NetworkConfig { body: Body::Sheets, width: 8, ..Default::default() };
     (config.sheets.members, config.sheets.horizon, config.sheets.sharpness) =
         (1, horizon, u32::MAX);
-    let shape = Shape::new(config, Dimensions::of_bar(board), false).unwrap();
+    let shape = Shape::new(config, board.dimensions(), false).unwrap();
     let network = shape.build(&Device::Cpu.open().unwrap(), &mut random::stream(1, 0));
     assert_eq!(network.weights().len(), shape.weight_count());
     network

@@ -54,17 +54,17 @@ impl Batching {
 
 #[cfg(test)]
 mod tests {
-    use chomp_rules::Chomp;
+    use chomp_rules::{Chomp, Encode};
 
     use super::*;
-    use crate::{Body, Device, NetworkConfig, network::Dimensions};
+    use crate::{Body, Device, NetworkConfig};
 
     #[test]
     fn a_gpu_gets_large_batches_of_small_networks() {
         let game = Chomp::new("10x11".parse().unwrap()).unwrap();
         let batching = |is_gpu, body| {
             let config = NetworkConfig { body, ..Default::default() };
-            let shape = Shape::new(config, Dimensions::of(&game), false).unwrap();
+            let shape = Shape::new(config, game.dimensions(), false).unwrap();
             Batching::new(&Backend { is_gpu, ..Device::Cpu.open().unwrap() }, &shape)
         };
         assert_eq!(batching(false, Body::Mlp), Batching::Cpu);

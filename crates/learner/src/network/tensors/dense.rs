@@ -8,7 +8,7 @@ use burn::{
     },
 };
 
-use super::{Descent, Frame, Trainable, floats};
+use super::{Frame, OptimiserConfig, Trainable, floats};
 use crate::network::{Padding, Positions, Shape, Target};
 
 /// Far enough below any logit for its softmax to be 0. Infinity times a zero target would be NaN.
@@ -34,7 +34,8 @@ pub(crate) fn footprint(shape: &Shape, units: usize, shards: usize) -> [usize; 2
 }
 
 impl<M: Forward> Trainable for M {
-    const DESCENT: Descent = Descent { has_muon: true, beta_2: 0.999, longest_gradient: None };
+    const OPTIMISER: OptimiserConfig =
+        OptimiserConfig { has_muon: true, beta_2: 0.999, clip_norm: None };
 
     fn outputs(&self, positions: Positions<'_>, padding: Padding, frame: &Frame) -> Vec<f32> {
         let batch = |positions: Positions<'_>| {

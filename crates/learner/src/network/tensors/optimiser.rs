@@ -23,22 +23,22 @@ const STEPS_BETWEEN_SWEEPS: u64 = 32;
 
 /// How a kind of module is stepped.
 #[derive(Clone, Copy)]
-pub(crate) struct Descent {
+pub(crate) struct OptimiserConfig {
     /// Without Muon, Adam takes every parameter.
     pub has_muon: bool,
     pub beta_2: f32,
     /// A gradient with a greater norm is scaled down to this.
-    pub longest_gradient: Option<f32>,
+    pub clip_norm: Option<f32>,
 }
 
-impl Descent {
+impl OptimiserConfig {
     fn gives_muon(self, layout: &Layout) -> bool {
         self.has_muon && layout.name.starts_with("body") && layout.dims.len() > 1
     }
 }
 
 pub(super) struct Optimiser {
-    descent: Descent,
+    config: OptimiserConfig,
     muon: Muon,
     adam: Adam,
     layouts: Vec<Layout>,
@@ -73,14 +73,14 @@ impl Momentum {
 }
 
 impl Optimiser {
-    pub fn new(descent: Descent, layouts: &[Layout], parameters: Vec<Tensor<2>>) -> Self {
+    pub fn new(config: OptimiserConfig, layouts: &[Layout], parameters: Vec<Tensor<2>>) -> Self {
         let at_rest = |(layout, parameter): (_, Tensor<2>)| {
-            Momentum::new(descent.gives_muon(layout), 0, || parameter.zeros_like())
+            Momentum::new(config.gives_muon(layout), 0, || parameter.zeros_like())
         };
         Self {
-            descent,
+            config,
             muon: MuonConfig::new().build(),
-            adam: AdamConfig::new().with_epsilon(1e-8).with_beta_2(descent.beta_2).build(),
+            adam: AdamConfig::new().with_epsilon(1e-8).with_beta_2(config.beta_2).build(),
             layouts: layouts.to_vec(),
             momenta: layouts.iter().zip(parameters).map(at_rest).collect(),
             steps_taken: 0,
@@ -95,7 +95,7 @@ impl Optimiser {
         rates: Rates,
         workers: &Workers,
     ) -> Vec<Tensor<2>> {
-        if let Some(longest) = self.descent.longest_gradient {
+        if let Some(longest) = self.config.clip_norm {
             shards = vec![clipped(&shards, longest)];
         }
         let jobs = parameters.into_iter().zip(self.momenta.drain(..)).enumerate();
@@ -126,7 +126,7 @@ impl Optimiser {
 
     fn zero_negligible_momenta(&mut self, device: &Device) {
         let momenta = self.layouts.iter().zip(&mut self.momenta);
-        for (layout, momentum) in momenta.filter(|(layout, _)| self.descent.gives_muon(layout)) {
+        for (layout, momentum) in momenta.filter(|(layout, _)| self.config.gives_muon(layout)) {
             let kept = |number: f32| if number.abs() < NEGLIGIBLE { 0.0 } else { number };
             let numbers: Vec<_> = momentum.numbers().map(kept).collect();
             *momentum = Momentum::new(true, 0, || matrix(&mut &numbers[..], layout, device));
@@ -139,7 +139,7 @@ impl Optimiser {
 
     pub fn set_momenta(&mut self, mut numbers: &[f32], steps_taken: u64, device: &Device) {
         let momentum = |layout| {
-            Momentum::new(self.descent.gives_muon(layout), steps_taken, || {
+            Momentum::new(self.config.gives_muon(layout), steps_taken, || {
                 matrix(&mut numbers, layout, device)
             })
         };
@@ -181,9 +181,9 @@ mod tests {
             vec![matrix(&mut &numbers[..], &layout, &workers.backend().device())]
         };
         let mut parameters = of([0.1, 0.2, 0.3, 0.4]);
-        let descent = Descent { has_muon: true, beta_2: 0.999, longest_gradient: None };
+        let config = OptimiserConfig { has_muon: true, beta_2: 0.999, clip_norm: None };
         let mut optimiser =
-            Optimiser::new(descent, std::slice::from_ref(&layout), parameters.clone());
+            Optimiser::new(config, std::slice::from_ref(&layout), parameters.clone());
         let rates = Rates { muon: 0.02, adam: 0.005, adagrad: 0.1, is_averaged: false };
         for step in 0..2_000 {
             let gradients = of([f32::from(step == 0), 0.0, 0.0, 1.0]);

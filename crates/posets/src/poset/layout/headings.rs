@@ -1,6 +1,6 @@
 //! Telling a title or a header from an edge, which looks much the same.
 
-use chomp_rules::{
+use chomp_input::{
     MOST_HEADINGS, Row,
     vocabulary::{ELEMENT, END, EVERYDAY, TITLE, Words, ends, is_side},
 };

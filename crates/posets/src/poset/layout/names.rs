@@ -1,6 +1,7 @@
 //! Whether a cell is one name, several, or none that anybody could mean.
 
-use chomp_rules::{excerpt, vocabulary::is_missing};
+use chomp_input::vocabulary::is_missing;
+use chomp_rules::excerpt;
 use regex::regex;
 use rustc_hash::FxHashSet;
 

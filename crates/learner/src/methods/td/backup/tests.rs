@@ -1,13 +1,9 @@
 //! On two rows, a position is lost just when the first is one longer than the second.
 
-use chomp_rules::{Bar, Outline};
+use chomp_rules::{Outline, Outlines};
 
 use super::*;
-use crate::{
-    Body, Device, NetworkConfig,
-    network::{Dimensions, Shape},
-    random,
-};
+use crate::{Body, Device, NetworkConfig, network::Shape, random};
 
 fn outline(text: &str) -> Outline {
     Outline::of(&text.parse().unwrap()).unwrap()
@@ -17,24 +13,25 @@ fn outline(text: &str) -> Outline {
 /// which these positions look lost and those look won.
 fn targets(config: TdConfig, lost: &[&str], won: &[&str], asked: &[&str]) -> Vec<String> {
     let board = "2x9".parse().unwrap();
-    let rules = &Domain::new(Bar::new(board).unwrap(), false, None);
+    let game = Outlines::new(board).unwrap();
+    let rules = &Domain::new(&game, false, Default::default());
     let workers = &Workers::new(std::num::NonZeroUsize::MIN, Device::Cpu).unwrap();
     let table = NetworkConfig { body: Body::Table, ..Default::default() };
-    let shape = Shape::new(table, Dimensions::of_bar(board), false).unwrap();
+    let shape = Shape::new(table, game.dimensions(), false).unwrap();
     let network = &*shape.build(workers.backend(), &mut random::stream(0, 0));
 
-    let (mut buffer, mut answers) = (Buffer::default(), Answers::default());
+    let (mut buffer, mut lost_set) = (Buffer::default(), LostSet::default());
     let entry = |text, logit, probed| {
         let position = outline(text);
         (position.cells(), Entry { logit, probed, ..Entry::new(position) })
     };
     buffer.absorb(lost.iter().map(|text| entry(text, 1.0, ALL)), workers);
     buffer.absorb(won.iter().map(|text| entry(text, -1.0, 0)), workers);
-    let changed = answers.update(rules, &mut buffer, workers);
+    let changed = lost_set.update(rules, &mut buffer, workers);
     let found = rules.unheld(&buffer, asked.iter().map(|text| outline(text)));
     Backup { rules, config: &config, network, workers }.targets(
         &mut buffer,
-        &answers,
+        &lost_set,
         changed,
         found,
     );
@@ -43,12 +40,12 @@ fn targets(config: TdConfig, lost: &[&str], won: &[&str], asked: &[&str]) -> Vec
         let text = &&*entry.position.to_string();
         asked.contains(text) || !(lost.contains(text) || won.contains(text))
     };
-    let text = |entry: &Entry<Outline>| match (entry.position, entry.prospect, entry.is_lost()) {
-        (position, Prospect::Won, false) => format!("{position} won"),
-        (position, Prospect::Lost, true) => format!("{position} lost"),
-        (position, Prospect::Waiting, true) => format!("{position} stays lost"),
-        (position, Prospect::Waiting, false) => format!("{position} stays won"),
-        (position, ..) => panic!("the target of {position} is against its prospect"),
+    let text = |entry: &Entry<Outline>| match (entry.position, entry.label, entry.is_lost()) {
+        (position, Label::Won, false) => format!("{position} won"),
+        (position, Label::Lost, true) => format!("{position} lost"),
+        (position, Label::Waiting, true) => format!("{position} stays lost"),
+        (position, Label::Waiting, false) => format!("{position} stays won"),
+        (position, ..) => panic!("the target of {position} is against its label"),
     };
     buffer.entries().filter(is_shown).map(text).collect()
 }

@@ -1,0 +1,200 @@
+//! Players that are not in this program: an engine or a function that answers questions, or a file
+//! of answers.
+
+mod answer;
+mod answers;
+mod engine;
+mod error;
+mod journal;
+mod process;
+mod source;
+
+use std::{
+    path::Path,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use chomp_context::{Context, MemoryBudget};
+use chomp_rules::{Game, Player, PlayerError, Rankings, Rules, Strategy, Written};
+use serde::Serialize;
+
+use self::{
+    answer::Reply,
+    answers::Answers,
+    engine::Engine,
+    journal::Journal,
+    source::{AnswerSource, Responder},
+};
+pub use self::{
+    error::{ExternalError, UnsavedAnswer},
+    source::{Function, Question, RawReply},
+};
+
+/// What an illegal, unreadable or declined answer is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Illegal {
+    /// An error, which ends the job.
+    #[default]
+    Error,
+    /// A mistake, which loses that position.
+    Wrong,
+}
+
+/// A player of any game that is spoken to in JSON lines, as `docs/agents.md` describes.
+#[derive(Debug)]
+pub struct ExternalPlayer {
+    name: String,
+    source: Mutex<AnswerSource>,
+}
+
+impl ExternalPlayer {
+    /// A shell command, which is started at the first question and ended with the player. It may
+    /// take up to `timeout` for each answer.
+    pub fn engine(command: &str, timeout: Duration) -> Self {
+        let engine = Responder::Engine(Engine::new(command, timeout));
+        Self::new(format!("exec:{command}"), Answers::default(), Some(engine))
+    }
+
+    /// The answers in a file.
+    pub fn file(path: &Path, budget: MemoryBudget) -> Result<Self, ExternalError> {
+        let answers = Answers::read(path, None, budget)?;
+        Ok(Self::new(format!("file:{}", path.display()), answers, None))
+    }
+
+    /// A function of another language, which is held to an engine's rules.
+    pub fn function(name: String, function: Function) -> Self {
+        Self::new(name, Answers::default(), Some(Responder::Function(function)))
+    }
+
+    fn new(name: String, answers: Answers, responder: Option<Responder>) -> Self {
+        Self { name, source: Mutex::new(AnswerSource::new(answers, responder)) }
+    }
+
+    /// Says what its illegal answers are to be.
+    pub fn with_illegal(self, illegal: Illegal) -> Self {
+        self.source().illegal = illegal;
+        self
+    }
+
+    /// Adds each of an engine's answers to a file as it comes, and never asks for one that is there.
+    pub fn save_to(&self, path: &Path, budget: MemoryBudget) -> Result<(), ExternalError> {
+        let mut journal = Journal::open(path, &self.name)?;
+        let answers = Answers::read(path, Some(&self.name), budget)?;
+        journal.end_last_line().map_err(|cause| ExternalError::file(path, cause))?;
+        let mut source = self.source();
+        (source.answers, source.journal) = (answers, Some(journal));
+        Ok(())
+    }
+
+    /// Whether it is an engine, and not a file.
+    pub fn is_engine(&self) -> bool {
+        self.source().responder.is_some()
+    }
+
+    /// Whether it has an answer that takes no question.
+    pub fn knows(&self, position: &impl Serialize) -> bool {
+        let source = self.source();
+        source.answers.len() > 0 && source.answers.get(&json(position)).is_some()
+    }
+
+    /// The most questions that it is asked twice, in being scored on a whole game of so many positions.
+    pub fn asked_again(&self, positions: u64) -> u64 {
+        let source = self.source();
+        source.rechecked(positions).len() as u64 + source.unremembered(positions)
+    }
+
+    /// Makes sure that each unreadable line was an answer. One that was not would have put all
+    /// later answers out of step.
+    pub fn check_in_step(&self) -> Result<(), ExternalError> {
+        self.source().check_in_step().map_err(|fault| ExternalError::of(&self.name, fault))
+    }
+
+    /// In how many positions it has lost by an illegal answer, if that is what they do.
+    pub fn illegal_answers(&self) -> Option<u64> {
+        let source = self.source();
+        (source.illegal == Illegal::Wrong).then_some(source.forfeited.len() as u64)
+    }
+
+    /// Its scores for a position's moves as probabilities, if it gives any.
+    pub fn policy<M: Copy, P: Written<M>>(
+        &self,
+        position: &P,
+    ) -> Result<Option<Vec<(M, f32)>>, PlayerError> {
+        let reply = self.replies(std::slice::from_ref(position), false)?;
+        Ok(reply[0].policy(position))
+    }
+
+    fn source(&self) -> MutexGuard<'_, AnswerSource> {
+        self.source.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn replies<M: Copy, P: Written<M>>(
+        &self,
+        positions: &[P],
+        afresh: bool,
+    ) -> Result<Vec<Reply<M>>, PlayerError> {
+        let mut source = self.source();
+        source.replies(positions, afresh).map_err(|(index, fault)| {
+            // Answers that are still on their way would be taken for those to the next questions.
+            source.stop();
+            let error =
+                ExternalError::at(&self.name, &positions[index], source.hint(&fault), fault);
+            PlayerError::unable(error)
+        })
+    }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("positions and moves are plain data")
+}
+
+fn written<R: Rules>(rules: &R, positions: &[R::Position]) -> Vec<R::Written> {
+    positions.iter().map(|position| rules.write(position)).collect()
+}
+
+impl<R: Rules> Player<R> for ExternalPlayer {
+    fn choose(
+        &self,
+        rules: &R,
+        positions: &[R::Position],
+    ) -> Result<Vec<Option<R::Move>>, PlayerError> {
+        Ok(self
+            .replies(&written(rules, positions), false)?
+            .into_iter()
+            .map(|reply| reply.step)
+            .collect())
+    }
+
+    fn top_k(
+        &self,
+        rules: &R,
+        positions: &[R::Position],
+        k: usize,
+    ) -> Result<Rankings<R::Move>, PlayerError> {
+        let positions = written(rules, positions);
+        let replies = self.replies(&positions, false)?;
+        let lists =
+            replies.iter().zip(&positions).map(|(reply, position)| reply.top_k(position, k));
+        Ok(self.source().ranks.then(|| lists.collect()))
+    }
+
+    fn forfeits(&self) -> Option<u64> {
+        self.illegal_answers()
+    }
+
+    fn is_sequential(&self) -> bool {
+        true
+    }
+
+    /// Asks again about some positions, since a certificate is worth nothing if the answers vary.
+    fn strategy_in(&self, game: &R, context: &Context) -> Result<Strategy, PlayerError>
+    where
+        R: Game,
+    {
+        let strategy = Strategy::ask(self, game, context)?;
+        let states = self.source().rechecked(game.state_count()).into_iter();
+        self.replies(&Vec::from_iter(states.map(|state| game.write(&game.unrank(state)))), true)?;
+        Ok(strategy)
+    }
+}

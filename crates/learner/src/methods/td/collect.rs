@@ -1,0 +1,185 @@
+//! Where new positions for the buffer come from.
+
+use std::iter;
+
+use chomp_rules::{Encode, Game};
+use rand::RngExt;
+
+use super::{
+    CLEAR,
+    buffer::{Buffer, Predicted},
+    domain::Domain,
+    lost_set::LostSet,
+    schedule::Workload,
+};
+use crate::{
+    Workers,
+    network::{Network, Padding},
+    random::{self, Stream},
+};
+
+/// The games, reviews or positions of the check that a thread takes at a time.
+const JOB: usize = 1024;
+/// A job of reviews keeps at most one position in so many, which bounds the memory. The others
+/// will be found again.
+pub(super) const REVIEWS_A_FINDING: usize = 16;
+/// A game is cut short after so many turns of each player. By then it is on well-known ground.
+const TURNS: usize = 2;
+/// A reviewed position with a higher logit is worth a target.
+const SUSPECT: f32 = -2.0;
+
+pub(super) struct Collected<P> {
+    /// Those that the buffer does not hold, each with its size.
+    pub positions: Vec<(u32, P)>,
+    /// How often neither a position nor any of its children was predicted to be lost.
+    pub unanswered: usize,
+    /// Whether the network takes some position outside the buffer for lost.
+    pub has_false_positive: bool,
+    pub asked: usize,
+}
+
+impl<P> Default for Collected<P> {
+    fn default() -> Self {
+        Self { positions: Vec::new(), unanswered: 0, has_false_positive: false, asked: 0 }
+    }
+}
+
+impl<P> Collected<P> {
+    pub fn merge(&mut self, other: Self) {
+        self.positions.extend(other.positions);
+        self.unanswered += other.unanswered;
+        self.has_false_positive |= other.has_false_positive;
+        self.asked += other.asked;
+    }
+}
+
+pub(super) struct Collector<'a, R: Game> {
+    pub rules: &'a Domain<'a, R>,
+    pub network: &'a dyn Network,
+    pub lost_set: &'a LostSet<R::Position>,
+    pub buffer: &'a Buffer<R::Position>,
+    pub workers: &'a Workers,
+}
+
+impl<R: Game + Encode> Collector<'_, R> {
+    /// Plays the network against a random defence, and finds where it knew no winning move.
+    pub fn self_play(&self, workload: &Workload, rng: &mut Stream) -> Collected<R::Position> {
+        let mut found = self.at_random(workload.games, rng, |count, rng| {
+            let games =
+                (0..count).filter_map(|_| self.play(self.start(workload.largest, rng), rng));
+            self.unanswered(games.collect())
+        });
+        if workload.slice.is_none() {
+            let usual = self.rules.usual.iter().filter(|&&(size, _)| size <= workload.largest);
+            let games = usual.filter_map(|&(_, start)| self.play(start, rng));
+            found.merge(self.unanswered(games.collect()));
+        }
+        found
+    }
+
+    fn play(&self, mut position: R::Position, rng: &mut Stream) -> Option<R::Position> {
+        for turn in 1..=TURNS {
+            let Some(answer) = self.lost_at(position) else { return Some(position) };
+            if turn < TURNS {
+                position = self.rules.random_child(answer, rng)?;
+            }
+        }
+        None
+    }
+
+    /// The position itself if it is predicted to be lost, and otherwise a child that is.
+    #[inline]
+    fn lost_at(&self, position: R::Position) -> Option<R::Position> {
+        match self.lost_set.predicted(position) {
+            Predicted::Lost => Some(position),
+            _ => self.lost_set.winning_child(self.rules, position),
+        }
+    }
+
+    /// Half of the games begin anywhere, and half at one size, most often among the largest.
+    fn start(&self, largest: u32, rng: &mut Stream) -> R::Position {
+        let size = largest - (f64::from(largest) * rng.random::<f64>().powi(4)) as u32;
+        self.rules.draw(if rng.random() { 0..=largest } else { size..=size }, rng)
+    }
+
+    /// Asks the network about random positions, and finds those that it suspects are lost.
+    pub fn review(&self, workload: &Workload, rng: &mut Stream) -> Collected<R::Position> {
+        self.at_random(workload.reviews, rng, |count, rng| {
+            let drawn = (0..count).map(|_| self.rules.draw(0..=workload.largest, rng));
+            self.suspects(&drawn.collect::<Vec<_>>(), count.div_ceil(REVIEWS_A_FINDING))
+        })
+    }
+
+    /// Reviews every position of a slice of the board, and may look for an answer to each. Nothing
+    /// that it finds at one position is used at another.
+    pub fn check(&self, workload: &Workload) -> Collected<R::Position> {
+        let Some(slice) = workload.slice else { return Collected::default() };
+        let (job, all) = (4 * JOB as u64, self.rules.game.state_count());
+        let firsts = (slice.number * job..all).step_by((slice.count * job) as usize);
+        self.gather(firsts, |first| {
+            let most = job as usize / REVIEWS_A_FINDING;
+            let positions: Vec<_> = self.rules.range(first..all.min(first + job)).collect();
+            let mut found = self.suspects(&positions, most);
+            if slice.wants_answers {
+                let unanswered =
+                    positions.into_iter().filter(|&position| self.lost_at(position).is_none());
+                found.merge(self.unanswered(unanswered.take(most).collect()));
+            }
+            found
+        })
+    }
+
+    fn unanswered(&self, mut positions: Vec<R::Position>) -> Collected<R::Position> {
+        let unanswered = positions.len();
+        positions.sort_unstable();
+        positions.dedup();
+        Collected {
+            positions: self.rules.unheld(self.buffer, positions),
+            unanswered,
+            ..Collected::default()
+        }
+    }
+
+    /// Of the positions outside the buffer that the network suspects, the `most` suspected.
+    fn suspects(&self, positions: &[R::Position], most: usize) -> Collected<R::Position> {
+        let logits = self.network.outputs(self.rules.encode(positions), Padding::Full);
+        let mut suspects: Vec<_> = iter::zip(logits, positions.iter().copied())
+            .filter(|&(logit, position)| {
+                logit > SUSPECT && self.lost_set.predicted(position) == Predicted::Won
+            })
+            .map(|(logit, position)| (logit, (self.rules.size(position), position)))
+            .filter(|&(_, (size, position))| !self.buffer.holds(size, position))
+            .collect();
+        suspects.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        suspects.dedup();
+        Collected {
+            has_false_positive: suspects.first().is_some_and(|&(logit, _)| logit > -CLEAR),
+            positions: suspects.into_iter().take(most).map(|(_, sized)| sized).collect(),
+            unanswered: 0,
+            asked: positions.len(),
+        }
+    }
+
+    /// Shares out `count` tasks. No job's random numbers depend on the thread that takes it.
+    fn at_random(
+        &self,
+        count: usize,
+        rng: &mut Stream,
+        job: impl Fn(usize, &mut Stream) -> Collected<R::Position> + Sync,
+    ) -> Collected<R::Position> {
+        let seed = rng.random();
+        self.gather((0..).zip((0..count).step_by(JOB)), |(number, first)| {
+            job(JOB.min(count - first), &mut random::stream(seed, number))
+        })
+    }
+
+    fn gather<T>(
+        &self,
+        jobs: impl Iterator<Item = T> + Send,
+        job: impl Fn(T) -> Collected<R::Position> + Sync,
+    ) -> Collected<R::Position> {
+        let mut found = Collected::default();
+        self.workers.map(jobs, job).into_iter().for_each(|more| found.merge(more));
+        found
+    }
+}

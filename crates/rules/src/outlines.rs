@@ -1,0 +1,233 @@
+use std::{
+    fmt, iter,
+    ops::{Range, RangeInclusive},
+};
+
+use rand::{Rng, RngExt};
+
+use crate::{
+    Bite, Board, Dimensions, Encode, Game, Outline, Position, Positions, Rules, State,
+    bars::{self, rules_of_a_bar},
+};
+
+/// Chomp on a board of up to 32x32, whose positions are [`Outline`]s. It holds nothing for each position.
+#[derive(Clone)]
+pub struct Outlines {
+    board: Board,
+    /// The part of the board whose positions are numbered.
+    inner: Board,
+    /// The number of shapes with at most so many rows and columns, and exactly so many cells.
+    shapes: Vec<u64>,
+    /// For each number of cells, the shapes inside `inner` that have fewer.
+    fewer: Vec<u64>,
+}
+
+impl Outlines {
+    /// The rules for the positions that fit `board`, if they all have an [`Outline`].
+    pub fn new(board: Board) -> Option<Self> {
+        Outline::covers(board).then(|| Self::counted(board, board))
+    }
+
+    /// Numbers only the positions inside a smaller board, and begins every game there.
+    pub fn within(self, inner: Board) -> Self {
+        Self::counted(self.board, self.board.overlap(inner))
+    }
+
+    fn counted(board: Board, inner: Board) -> Self {
+        let most = inner.cells() as u32;
+        let mut bar = Self { board, inner, shapes: Vec::new(), fewer: vec![0] };
+        for rows in 0..=inner.rows {
+            for cols in 0..=inner.cols {
+                for cells in 0..=most {
+                    let count = match rows.min(cols) {
+                        0 => u64::from(cells == 0),
+                        _ => {
+                            bar.with_full_row(rows, cols, cells) + bar.shapes(rows, cols - 1, cells)
+                        }
+                    };
+                    bar.shapes.push(count);
+                }
+            }
+        }
+        for cells in 0..=most {
+            bar.fewer.push(bar.fewer[cells as usize] + bar.shapes(inner.rows, inner.cols, cells));
+        }
+        bar
+    }
+
+    #[inline]
+    fn shapes(&self, rows: u32, cols: u32, cells: u32) -> u64 {
+        let frame = rows * (self.inner.cols + 1) + cols;
+        self.shapes[(frame * (self.inner.rows * self.inner.cols + 1) + cells) as usize]
+    }
+
+    /// The number of [`Outlines::shapes`] whose first row has all `cols` cells.
+    #[inline]
+    fn with_full_row(&self, rows: u32, cols: u32, cells: u32) -> u64 {
+        cells.checked_sub(cols).map_or(0, |rest| self.shapes(rows - 1, cols, rest))
+    }
+
+    /// The board.
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// The steps across `inner`, as the low bits of a number.
+    fn path(&self, outline: Outline) -> u64 {
+        outline.0 >> (Outline::SIDE - self.inner.rows)
+    }
+
+    fn outline(&self, path: u64) -> Outline {
+        Outline(path << (Outline::SIDE - self.inner.rows) | Outline::NO_CELLS >> self.inner.rows)
+    }
+}
+
+impl Rules for Outlines {
+    type Position = Outline;
+
+    rules_of_a_bar!();
+
+    fn moves(&self, outline: &Outline) -> impl Iterator<Item = Bite> {
+        bars::bites_of_rows(outline.rows())
+    }
+
+    #[inline]
+    fn children(&self, outline: &Outline) -> impl Iterator<Item = Outline> {
+        outline.children()
+    }
+
+    fn after(&self, outline: &Outline, bite: Bite) -> Option<Outline> {
+        let length = outline.rows().nth(bite.row.checked_sub(1)? as usize)?;
+        let kept = |(row, length): (u32, u32)| {
+            if row < bite.row { length } else { length.min(bite.col - 1) }
+        };
+        let is_legal = (1..=length).contains(&bite.col) && bite != Bite::POISON;
+        is_legal.then(|| Outline::from_rows(iter::zip(1.., outline.rows()).map(kept)))
+    }
+
+    fn size(&self, outline: &Outline) -> u64 {
+        outline.cells().into()
+    }
+
+    /// Every rectangle, from the lone poison up.
+    fn starts(&self) -> Vec<Outline> {
+        self.inner.rectangles().filter_map(|rectangle| Outline::of(&rectangle.into())).collect()
+    }
+
+    #[inline]
+    fn canonical(&self, &outline: &Outline) -> Outline {
+        self.board.twin(outline, outline.transposed())
+    }
+
+    fn write(&self, &outline: &Outline) -> Position {
+        outline.into()
+    }
+
+    fn read(&self, position: &Position) -> Option<Outline> {
+        Outline::of(position).filter(|outline| self.fits(outline))
+    }
+
+    fn nth_move(&self, outline: &Outline, index: u64) -> Bite {
+        bars::nth_bite(outline.rows(), index)
+    }
+}
+
+impl Encode for Outlines {
+    fn dimensions(&self) -> Dimensions {
+        self.board.dimensions()
+    }
+
+    fn encode<'a>(&'a self, outlines: &'a [Outline]) -> Positions<'a> {
+        Positions::Outlines(self.board, outlines)
+    }
+
+    fn fits(&self, outline: &Outline) -> bool {
+        self.board.contains(outline.bounds())
+    }
+}
+
+/// A path across the board is a choice of the steps that go up. The first choice has no cells.
+impl Game for Outlines {
+    fn state_count(&self) -> u64 {
+        choices(self.inner.rows + self.inner.cols, self.inner.rows) - 1
+    }
+
+    fn rank(&self, outline: Outline) -> State {
+        let ups = (0..u64::BITS).filter(|step| self.path(outline) >> step & 1 == 1);
+        State(iter::zip(ups, 1..).map(|(step, count)| choices(step, count)).sum::<u64>() - 1)
+    }
+
+    fn unrank(&self, state: State) -> Outline {
+        let (mut rank, mut ups, mut path) = (state.0 + 1, self.inner.rows, 0);
+        for step in (0..self.inner.rows + self.inner.cols).rev() {
+            if ups > 0 && choices(step, ups) <= rank {
+                rank -= choices(step, ups);
+                (ups, path) = (ups - 1, path | 1 << step);
+            }
+        }
+        self.outline(path)
+    }
+
+    #[inline]
+    fn contains(&self, outline: Outline) -> bool {
+        self.inner.contains(outline.bounds())
+    }
+
+    fn range(&self, numbers: Range<u64>) -> impl Iterator<Item = Outline> {
+        // Gosper's trick gives the next number with as many bits set.
+        let next = |&path: &u64| {
+            let carried = path.checked_add(path & path.wrapping_neg())?;
+            Some(carried | ((path ^ carried) >> 2) >> path.trailing_zeros())
+        };
+        let paths = iter::successors(Some(self.path(self.unrank(State(numbers.start)))), next);
+        paths.take((numbers.end - numbers.start) as usize).map(|path| self.outline(path))
+    }
+
+    /// Each position with one of the sizes is as likely as any other.
+    fn draw(&self, sizes: RangeInclusive<u64>, rng: &mut impl Rng) -> Outline {
+        let most = (*sizes.end()).clamp(1, self.inner.cells()) as usize;
+        let least = (*sizes.start() as usize).clamp(1, most);
+        let mut rank = rng.random_range(self.fewer[least]..self.fewer[most + 1]);
+        let size = least + self.fewer[least + 1..=most].partition_point(|&fewer| fewer <= rank);
+        rank -= self.fewer[size];
+
+        // From the end of the first row, step by step: a row ends here, or else further left.
+        let (Board { mut rows, mut cols }, mut cells) = (self.inner, size as u32);
+        let (mut steps, mut step) = (0, 1 << (Outline::SIDE + cols - 1));
+        while cells > 0 {
+            let ending_here = self.with_full_row(rows, cols, cells);
+            let ends = rank < ending_here;
+            steps |= step * u64::from(ends);
+            rank -= ending_here * u64::from(!ends);
+            cells -= cols * u32::from(ends);
+            (rows, cols) = (rows - u32::from(ends), cols - u32::from(!ends));
+            step >>= 1;
+        }
+        Outline(steps | (Outline::NO_CELLS >> (self.inner.rows - rows)))
+    }
+}
+
+impl fmt::Debug for Outlines {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outlines").field("board", &self.board).field("inner", &self.inner).finish()
+    }
+}
+
+/// The binomial coefficient.
+fn choices(among: u32, chosen: u32) -> u64 {
+    /// Pascal's triangle, which for 64 steps still fits.
+    static TRIANGLE: [[u64; 33]; 65] = {
+        let (mut triangle, mut cell) = ([[0; 33]; 65], 0);
+        while cell < 33 * 65 {
+            let (among, chosen) = (cell / 33, cell % 33);
+            triangle[among][chosen] = match (among, chosen) {
+                (_, 0) => 1,
+                (0, _) => 0,
+                _ => triangle[among - 1][chosen - 1] + triangle[among - 1][chosen],
+            };
+            cell += 1;
+        }
+        triangle
+    };
+    TRIANGLE[among as usize][chosen as usize]
+}
