@@ -106,6 +106,9 @@ impl Display {
     fn new(run: &Run, positions: f64) -> Self {
         let (config, path) = (run.config().clone(), run.path().display());
         let (board, method, seed) = (&config.board, config.method, config.seed);
+        let network = run.weights().map_or(String::new(), |weights| {
+            format!(" ({}, {weights} weights)", config.network.body)
+        });
         let mark = supervision_mark(method.is_supervised());
         let of_all = if config.until == Until::Perfect {
             String::new()
@@ -118,7 +121,7 @@ impl Display {
                 note(format_args!("Resuming {path}{mark} after iteration {done}{of_all}"))
             }
             None => note(format_args!(
-                "Learning {board} ({positions:.0} positions) by {method}{mark} from seed {seed}, into {path}"
+                "Learning {board} ({positions:.0} positions) by {method}{mark}{network} from seed {seed}, into {path}"
             )),
         }
         let done = f64::from(run.resumed_from().unwrap_or(0)) / f64::from(config.iterations);
@@ -131,7 +134,13 @@ impl Display {
         TrainingProgress { metrics, spent, latest_score, .. }: TrainingProgress<'_>,
     ) {
         let (iteration, visited) = (metrics.iteration, metrics.visited);
-        let loss = metrics.loss.map(|loss| format!("loss {loss:.4}, ")).unwrap_or_default();
+        let loss = match (metrics.heads, metrics.loss) {
+            (Some(heads), _) => format!(
+                "policy loss {:.4}, value loss {:.4}, ",
+                heads.policy_loss, heads.value_loss
+            ),
+            (None, loss) => loss.map(|loss| format!("loss {loss:.4}, ")).unwrap_or_default(),
+        };
         let seen = match self.config.method.keeps_tables() {
             true => format!("{:.1}% of the board visited", 100.0 * visited as f64 / self.positions),
             false => format!("{visited} in the buffer"),

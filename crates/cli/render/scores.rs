@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use chomp_judge::{Defeat, Findings, Mistake, Outside, ScoreJson, Scorecard, Tally};
+use chomp_judge::{Defeat, Findings, Identity, Mistake, Outside, ScoreJson, Scorecard, Tally};
 use chomp_learner::Method;
 use chomp_rules::Coords;
 use chomp_runs::{AnyBoard, NamedPlayer};
@@ -117,7 +117,11 @@ impl Scored<'_> {
         };
         let (name, scope) = (marked_name(self.player), self.scope(out.coords));
         writeln!(out, "{name}{alone} against the exact solver on {scope}\n")?;
-        write_measures(out, self.measures().into_iter().chain(more))
+        let Identity { method, body, weights, .. } = self.player.identity();
+        let network = method.zip(body).zip(weights).map(|((method, body), weights)| {
+            ("network", format!("{body}, {weights} weights, by {method}"))
+        });
+        write_measures(out, network.into_iter().chain(self.measures()).chain(more))
     }
 
     pub fn write_details(&self, out: &mut Output) -> io::Result<()> {

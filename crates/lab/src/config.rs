@@ -1,5 +1,6 @@
 //! A run's config, from its text to checked values.
 
+mod defaults;
 mod file;
 mod fitted;
 pub(crate) mod settings;
@@ -13,7 +14,7 @@ use std::{
     path::{self, Path},
 };
 
-use chomp_learner::{Device, LearnerConfig, Method, TdConfig};
+use chomp_learner::{Device, LearnerConfig, Method};
 use chomp_rules::{Board, Coords};
 use serde::{Deserialize, Serialize};
 use toml::Value;
@@ -29,10 +30,11 @@ use crate::{AnyBoard, ConfigError};
 pub(crate) const PRETRAINED_NAME: &str = "pretrained";
 
 /// The keys that are not the learner's.
-const RUN_KEYS: [&str; 8] = [
+const RUN_KEYS: [&str; 9] = [
     "board",
     "train_within",
     "max_seconds",
+    "max_cpu_seconds",
     "start_from",
     "device",
     "checkpoint_every",
@@ -53,6 +55,8 @@ pub struct RunConfig {
     pub learner: LearnerConfig,
     /// A budget of training time, which ends the run if the iterations have not. By default, none.
     pub max_seconds: Option<f64>,
+    /// A budget of training time on all threads together. By default, none.
+    pub max_cpu_seconds: Option<f64>,
     /// The run or checkpoint whose weights this run begins with. By default, none.
     pub start_from: Option<String>,
     /// Where the network runs. Default `cpu`.
@@ -80,6 +84,7 @@ impl Default for RunConfig {
             train_within: None,
             learner: LearnerConfig::default(),
             max_seconds: None,
+            max_cpu_seconds: None,
             start_from: None,
             device: Device::Cpu,
             checkpoint_every: 10,
@@ -111,20 +116,23 @@ impl RunConfig {
     pub fn read(file: &ConfigFile, overrides: &[String]) -> Result<Self, ConfigError> {
         Self::from_settings(
             Settings::new(file.table(&Self::keys())?)?.with_overrides(overrides)?,
-            &file.folder,
+            file,
         )
     }
 
     /// A text with every word that may begin a line of a config or a sweep.
     pub(crate) fn keys() -> String {
-        Self::default().to_toml() + &RUN_KEYS.join(" ") + " until variants slurm"
+        Self::default().to_toml()
+            + &RUN_KEYS.join(" ")
+            + " until inputs policy_iteration variants slurm"
     }
 
-    /// A poset's file is looked for in `folder`, and then spelled out, so that the run keeps it.
+    /// A poset's file is looked for beside `file`, and then spelled out, so that the run keeps it.
     pub(crate) fn from_settings(
         mut settings: Settings,
-        folder: &Path,
+        file: &ConfigFile,
     ) -> Result<Self, ConfigError> {
+        let folder = &file.folder;
         for (key, value) in &mut settings.0 {
             if value.is_array() || key.starts_with("variants.") || key.starts_with("slurm.") {
                 return Err(bad_key(key, "lists, `variants` and `slurm` are for `chomp sweep`"));
@@ -149,6 +157,9 @@ impl RunConfig {
                 _ => {}
             }
         }
+        for (key, value) in file.defaults(&settings).0 {
+            settings.0.entry(key).or_insert(value);
+        }
         let own = settings.0.extract_if(.., |key, _| RUN_KEYS.contains(&key.as_str())).collect();
         let learner = settings.deserialize().map_err(|error| match error {
             ConfigError::Key { key, message }
@@ -165,6 +176,11 @@ impl RunConfig {
 
     pub(crate) fn validate(&self) -> Result<(), ConfigError> {
         self.learner.validate()?;
+        for (key, budget) in self.time_budgets() {
+            if budget.is_some_and(|seconds| !(seconds.is_finite() && seconds > 0.0)) {
+                return Err(bad_key(key, "it must be a number above 0"));
+            }
+        }
         match self.train_within {
             Some(inner) if !matches!(self.board, AnyBoard::Chomp(bar) if bar.contains(inner)) => {
                 Err(bad_key("train_within", format!("{inner} is no bar inside {}", self.board)))
@@ -173,28 +189,40 @@ impl RunConfig {
             _ if self.board.definition().len() as u64 > MOST_MEGABYTES * 250_000 => {
                 Err(bad_key("board", "a poset to train on has a limit of 250 kB, spelled out"))
             }
-            _ if self
-                .max_seconds
-                .is_some_and(|seconds| !(seconds.is_finite() && seconds > 0.0)) =>
-            {
-                Err(bad_key("max_seconds", "it must be a number above 0"))
-            }
             _ if i64::try_from(self.seed).is_err() => Err(bad_key("seed", "it is past 2^63 - 1")),
             _ => Ok(()),
         }
     }
 
-    /// The share of its budget of time that so many seconds are.
-    pub(crate) fn time_spent(&self, seconds: f64) -> f64 {
-        self.max_seconds.map_or(0.0, |budget| seconds / budget)
+    /// The keys and values of its budgets of wall time and of CPU time.
+    pub(crate) fn time_budgets(&self) -> [(&'static str, Option<f64>); 2] {
+        [("max_seconds", self.max_seconds), ("max_cpu_seconds", self.max_cpu_seconds)]
     }
 
+    /// The share of its tighter budget of time that so many wall and CPU seconds are.
+    pub(crate) fn time_spent(&self, (seconds, cpu_seconds): (f64, f64)) -> f64 {
+        let share = |spent: f64, budget: Option<f64>| budget.map_or(0.0, |budget| spent / budget);
+        share(seconds, self.max_seconds).max(share(cpu_seconds, self.max_cpu_seconds))
+    }
+
+    /// It spells out its method's own keys even at their usual values, which others may replace.
     pub(crate) fn to_toml(&self) -> String {
-        let text = toml::to_string(self).expect("a valid config can be written");
-        match self.method == Method::Td && self.td == TdConfig::default() {
-            true => text + "\n[td]\n" + &toml::to_string(&self.td).expect("so can its part"),
-            false => text,
+        fn written(part: &impl Serialize) -> String {
+            toml::to_string(part).expect("a valid config can be written")
         }
+        let (mut text, usual) = (written(self), LearnerConfig::default());
+        if self.method == Method::Td && self.td == usual.td {
+            text += &format!("\n[td]\n{}", written(&self.td));
+        }
+        if self.method == Method::PolicyIteration {
+            if self.until == usual.until {
+                text = text.replacen("\niterations = ", "\nuntil = \"budget\"\niterations = ", 1);
+            }
+            if self.policy_iteration == usual.policy_iteration {
+                text += &format!("\n[policy_iteration]\n{}", written(&self.policy_iteration));
+            }
+        }
+        text
     }
 
     pub(crate) fn changes_to(&self, new: &Self) -> Vec<Change> {

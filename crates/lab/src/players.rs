@@ -150,9 +150,13 @@ impl NamedPlayer {
 
     /// Who it is, for the JSON of its scores.
     pub fn identity(&self) -> Identity {
+        let network =
+            self.network().map(|network| &network.checkpoint).filter(|it| it.has_network());
         Identity {
             name: self.name.clone(),
             method: self.provenance().map(|provenance| provenance.method.to_string()),
+            body: network.map(|network| network.provenance().network.body.to_string()),
+            weights: network.map(|network| network.weight_count()),
             supervised: self.is_supervised(),
             simulations: self.simulations,
         }
@@ -195,7 +199,7 @@ impl NamedPlayer {
         })
     }
 
-    /// [`NamedPlayer::bar_policy`], in a relative.
+    /// The probability that it gives to each move in a relative, if it is a network or has scores.
     pub fn relative_policy(
         &self,
         position: &Remains,

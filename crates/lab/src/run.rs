@@ -1,5 +1,6 @@
 //! A run that this process may train: new, or taken up where it stopped.
 
+mod clock;
 mod curve;
 mod events;
 mod folder;
@@ -13,6 +14,7 @@ use std::{
 
 pub use self::curve::CurvePoint;
 pub(crate) use self::{
+    clock::Clock,
     folder::{RunFolder, SWEEP_MANIFEST, Series},
     metrics::{MetricsLog, TimedMetrics},
     state::SavedState,
@@ -37,6 +39,7 @@ pub struct Run {
     pub(crate) folder: RunFolder,
     pub(crate) config: RunConfig,
     pub(crate) saved: Option<SavedState>,
+    pub(crate) weights: Option<usize>,
     resumed_from: Option<u32>,
     notes: Vec<String>,
     _lock: File,
@@ -60,7 +63,15 @@ impl Run {
                 tries.find(|tried| !is_taken(tried)).expect("names never run out")?
             }
         };
-        Ok(Self { folder, config, saved: None, resumed_from: None, notes: Vec::new(), _lock })
+        Ok(Self {
+            folder,
+            config,
+            saved: None,
+            weights: None,
+            resumed_from: None,
+            notes: Vec::new(),
+            _lock,
+        })
     }
 
     /// Opens a run at its newest sound state, with its `config.toml` as it is now and then the
@@ -101,7 +112,7 @@ impl Run {
             let asked = config.iterations;
             return Err(folder.unusable(format!("`iterations` is {asked}, but {done} are done")));
         }
-        Ok(Self { folder, config, saved, resumed_from: Some(done), notes, _lock })
+        Ok(Self { folder, config, saved, weights: None, resumed_from: Some(done), notes, _lock })
     }
 
     /// Where the run is.
@@ -112,6 +123,11 @@ impl Run {
     /// The config that it will train by.
     pub fn config(&self) -> &RunConfig {
         &self.config
+    }
+
+    /// The number of its network's weights, if it has a network.
+    pub fn weights(&self) -> Option<usize> {
+        self.weights
     }
 
     /// The iterations that were done before it was resumed, if it was.

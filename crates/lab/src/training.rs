@@ -3,10 +3,7 @@
 mod iterations;
 mod shortage;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::path::{Path, PathBuf};
 
 use chomp_learner::{Body, Learner, LearnerError, Metrics, Model, Syllabus};
 use chomp_rules::{Board, Chomp, Coords, Encode, Game, Outlines, State};
@@ -16,7 +13,8 @@ pub use self::shortage::Shortage;
 pub(crate) use self::shortage::Shortages;
 use crate::{
     AnyBoard, ConfigSource, CurvePoint, FinishedRun, Lab, LabError, Run, RunConfig,
-    run::Destination, scoring::CheckpointScorer,
+    run::{Clock, Destination},
+    scoring::CheckpointScorer,
 };
 
 /// What a run is made from.
@@ -104,6 +102,7 @@ impl Lab {
             };
             let destination = out.map_or(Destination::FirstFree(folder), Destination::Exactly);
             let mut run = resumed.map_or_else(|| Run::create(&destination, config.clone()), Ok)?;
+            run.weights = learner.weight_count();
             observe(TrainingEvent::Began(&run, needs.positions));
             let learner = iterations::train(
                 lab,
@@ -144,14 +143,15 @@ impl Lab {
         observe: &mut dyn FnMut(TrainingEvent<'_>),
     ) -> Result<bool, LabError> {
         // It will be asked about either twin, and the body only holds its place.
-        let (mut config, began) = (config.clone(), Instant::now());
+        let (mut config, clock) = (config.clone(), Clock::start((0.0, 0.0)));
         let network = &mut config.learner.network;
         (network.symmetric, network.body, network.slots) = (false, Body::Tuples, 1);
         self.with_learner(&config, |learner, _| {
             let mut learner = learner.with_model(model)?;
+            clock.limit(&mut learner, &config);
             while let Some(metrics) = &learner.iterate()? {
-                let seconds = began.elapsed().as_secs_f64();
-                learner.spend_time(config.time_spent(seconds));
+                let (seconds, cpu_seconds) = clock.read();
+                learner.spend_time(config.time_spent((seconds, cpu_seconds)));
                 let progress = TrainingProgress {
                     metrics,
                     seconds,

@@ -13,7 +13,7 @@ use crate::{Body, LearnerError, Method, NetworkConfig, NoBurn, network::Shape};
 
 const MAGIC: &[u8; 8] = b"CHOMPNET";
 /// Each format is the one before with more methods, bodies and keys. A file has the lowest it can.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// It may spell out a poset.
 const LONGEST_HEADER: u32 = 4_000_000;
 
@@ -37,6 +37,8 @@ impl Provenance {
         let (network, usual) = (self.network, NetworkConfig::default());
         let has_first_keys = (network.window, network.slots) == (usual.window, usual.slots);
         match network.body {
+            Body::Resnet => 4,
+            _ if self.method == Method::PolicyIteration || network.inputs != usual.inputs => 4,
             _ if network.sheets != usual.sheets => 3,
             Body::Mlp | Body::Conv if has_first_keys && self.method != Method::Td => 1,
             Body::Mlp | Body::Conv | Body::Windows => 2,
@@ -135,7 +137,8 @@ impl Checkpoint {
         self.weights.len()
     }
 
-    pub(crate) fn has_network(&self) -> bool {
+    /// Whether it is a network, and not the table of [`Method::MemoryOnly`].
+    pub fn has_network(&self) -> bool {
         self.provenance.method != Method::MemoryOnly
     }
 

@@ -4,9 +4,9 @@ use chomp_rules::{Dimensions, Encode, Game};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    LearnerError, Method, NetworkConfig, TdConfig,
+    LearnerError, Method, NetworkConfig, PolicyIterationConfig, TdConfig,
     methods::Size,
-    network::{SHARD, Shape},
+    network::Shape,
     setting::{InvalidSetting, SHARE, within},
 };
 
@@ -34,6 +34,9 @@ pub struct LearnerConfig {
     /// The settings of TD learning.
     #[serde(skip_serializing_if = "is_default")]
     pub td: TdConfig,
+    /// The settings of policy iteration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub policy_iteration: PolicyIterationConfig,
 }
 
 /// Keys that format 1 lacks are written only where they are set, so that its readers still read it.
@@ -53,6 +56,7 @@ impl Default for LearnerConfig {
             search: SearchConfig::default(),
             training: TrainingConfig::default(),
             td: TdConfig::default(),
+            policy_iteration: PolicyIterationConfig::default(),
         }
     }
 }
@@ -213,6 +217,7 @@ impl LearnerConfig {
         within("self_play.replies", play.replies, 1..=1_000_000)?;
         self.search.validate()?;
         self.td.validate()?;
+        self.policy_iteration.validate()?;
         within("training.steps", training.steps, 1..=1_000_000)?;
         within("training.batch", training.batch, 1..=65_536)?;
         within("training.lost_share", training.lost_share, 0.001..=0.999)?;
@@ -227,9 +232,9 @@ impl LearnerConfig {
     /// The shape of the network, if there is one, unless the method or the body does not suit the game.
     pub(crate) fn shape(&self, game: Dimensions) -> Result<Option<Shape>, LearnerError> {
         self.validate()?;
-        if self.until == Until::Perfect && self.method.has_policy() {
+        if self.until == Until::Perfect && matches!(self.method, Method::Alphazero | Method::Azal) {
             return Err(LearnerError::Unsuited(
-                "AlphaZero has no check of its own for `until = \"perfect\"`: take the method \"td\"",
+                "AlphaZero has no check of its own for `until = \"perfect\"`: take the method \"policy_iteration\" or \"td\"",
             ));
         }
         if self.method.keeps_tables() && game.states > u32::MAX.into() {
@@ -242,11 +247,13 @@ impl LearnerConfig {
 
     /// About the most bytes that a learner of a game will hold, if it can learn that game.
     pub fn memory(&self, game: &(impl Game + Encode), threads: usize) -> Result<f64, LearnerError> {
-        let (dimensions, shards) = (game.dimensions(), self.training.batch.div_ceil(SHARD));
+        let dimensions = game.dimensions();
         let numbers = self.shape(dimensions)?.map_or(0.0, |shape| {
+            let shard = shape.architecture.shard();
+            let shards = self.training.batch.div_ceil(shard);
             let [a_weight, a_position] = shape.architecture.footprint(&shape, shards);
             shape.weight_count() as f64 * a_weight as f64
-                + a_position as f64 * (SHARD * shards.min(threads)) as f64
+                + a_position as f64 * (shard * shards.min(threads)) as f64
         });
         let Dimensions { states, grid, .. } = dimensions;
         let size = Size { states, grid, most_moves: game.size(&game.whole()) as usize, threads };

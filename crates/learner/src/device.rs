@@ -22,13 +22,34 @@ pub enum Device {
 pub(crate) struct Backend {
     /// Unless it is burn's own back end.
     #[cfg(feature = "burn")]
-    pub opened: Option<burn::tensor::Device>,
+    opened: Option<burn::tensor::Device>,
+    /// The one thread that drives a GPU. burn gives each thread a stream and a memory pool.
     #[cfg(feature = "burn")]
-    pub is_gpu: bool,
+    gpu_thread: Option<std::sync::Arc<rayon::ThreadPool>>,
 }
 
 #[cfg(feature = "burn")]
 impl Backend {
+    #[cfg(any(test, feature = "tch", feature = "wgpu"))]
+    pub fn on(device: burn::tensor::Device, is_gpu: bool) -> Result<Self, DeviceError> {
+        let thread = is_gpu.then(|| rayon::ThreadPoolBuilder::new().num_threads(1).build());
+        let thread =
+            thread.transpose().map_err(|cause| DeviceError::NoThread(cause.to_string()))?;
+        Ok(Self { opened: Some(device), gpu_thread: thread.map(Into::into) })
+    }
+
+    pub fn is_gpu(&self) -> bool {
+        self.gpu_thread.is_some()
+    }
+
+    /// Does some work on tensors: on this thread or, for a GPU, on that GPU's own.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.gpu_thread {
+            Some(thread) => thread.install(work),
+            None => work(),
+        }
+    }
+
     pub fn device(&self) -> burn::tensor::Device {
         self.opened.clone().unwrap_or_else(burn::tensor::Device::flex)
     }
@@ -58,6 +79,9 @@ pub enum DeviceError {
         "wgpu can open no GPU ({0}): check that its Vulkan, Metal or DirectX 12 driver is installed"
     )]
     NoAdapter(String),
+    /// The system refused the thread that would drive a GPU.
+    #[error("cannot start a thread for the GPU: {0}")]
+    NoThread(String),
 }
 
 impl Device {
@@ -86,7 +110,7 @@ impl Device {
             // It may have fallen back on a software device.
             let adapter = setup.adapter.get_info();
             log::info!("wgpu runs on {}, through {:?}.", adapter.name, adapter.backend);
-            Ok(Backend { opened: Some(device), is_gpu: true })
+            Backend::on(device, true)
         };
         OPENED.get_or_init(open).clone()
     }
@@ -108,7 +132,7 @@ impl Device {
             (Self::Cuda(index), _) => burn::tensor::Device::libtorch_cuda(usize::from(index)),
             _ => burn::tensor::Device::libtorch(),
         };
-        Ok(Backend { opened: Some(device), is_gpu: self != Self::TorchCpu })
+        Backend::on(device, self != Self::TorchCpu)
     }
 }
 

@@ -2,7 +2,8 @@ use chomp_rules::{Dimensions, Encode, Game, State};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Checkpoint, LearnerConfig, LearnerError, Provenance, Syllabus, Until, Workers,
+    Checkpoint, Deadline, HeadMetrics, LearnerConfig, LearnerError, Method, Provenance, Syllabus,
+    Until, Workers,
     config::is_default,
     methods::{Algorithm, Report, Round, Setup},
     network::{External, Model},
@@ -18,13 +19,19 @@ pub struct Metrics {
     pub iteration: u32,
     /// The mean loss over its gradient steps, if it took any.
     pub loss: Option<f32>,
-    /// The positions visited so far, with their twins. For TD, those in its buffer.
+    /// How the policy and the value did, if the network has both and was trained.
+    #[serde(flatten)]
+    pub heads: Option<HeadMetrics>,
+    /// The positions visited so far, with their twins. For a method with no tables, its buffer's.
     pub visited: usize,
-    /// How many of those the memory believes lost, if the method has a memory. For TD, how many
-    /// have the target "lost".
+    /// How many of those the memory believes lost, if the method has a memory. For one with a
+    /// buffer, how many have the target "lost".
     pub believed_lost: Option<usize>,
     /// The positions that the network was asked about in this iteration.
     pub asked: usize,
+    /// The positions that a search labelled in this iteration, if the method trains a policy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub searched: Option<usize>,
     /// For TD, the positions that this iteration had no room for. They then count as won.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dropped: usize,
@@ -97,7 +104,7 @@ impl<'a> Learner<'a> {
 
     /// Puts the caller's network in the place of its own. It then has no checkpoint to give.
     pub fn with_model(mut self, model: Box<dyn Model>) -> Result<Self, LearnerError> {
-        let trainer = self.algorithm.trainer_mut().filter(|_| !self.config.method.keeps_tables());
+        let trainer = self.algorithm.trainer_mut().filter(|_| self.config.method == Method::Td);
         let Some((bar, trainer)) =
             trainer.and_then(|trainer| Some((trainer.shape.game.bar?, trainer)))
         else {
@@ -118,6 +125,18 @@ impl<'a> Learner<'a> {
     /// iterations, the curriculum and the learning rates follow it.
     pub fn spend_time(&mut self, share: f64) {
         self.time_spent = share;
+    }
+
+    /// Lets an iteration be cut short, once a budget of time is spent.
+    pub fn set_deadline(&mut self, deadline: Deadline) {
+        if let Some(trainer) = self.algorithm.trainer_mut() {
+            trainer.deadline = Some(deadline);
+        }
+    }
+
+    /// The number of its network's weights, if it has a network.
+    pub fn weight_count(&self) -> Option<usize> {
+        self.algorithm.trainer().map(|trainer| trainer.shape.weight_count())
     }
 
     /// The share of its budget that is spent: of its iterations, or of its time if that is more.
@@ -157,14 +176,25 @@ impl<'a> Learner<'a> {
         self.iteration += 1;
         let (iteration, rng) = (self.iteration, random::stream(self.config.seed, self.iteration));
         let clock = Stopwatch::start(&mut self.phases, self.workers);
-        let Report { loss, visited, believed_lost, asked, dropped, unfitted } =
+        let Report { loss, visited, believed_lost, asked, searched, dropped, unfitted } =
             self.algorithm.iterate(Round { progress: progress(iteration), rng, clock });
         let is_finite = self.algorithm.trainer().is_none_or(|trainer| trainer.network.is_finite());
         if !(is_finite && loss.is_none_or(f32::is_finite)) {
             return Err(LearnerError::Diverged(iteration));
         }
         self.check_itself();
-        Ok(Some(Metrics { iteration, loss, visited, believed_lost, asked, dropped, unfitted }))
+        let heads = self.algorithm.trainer().and_then(|trainer| trainer.heads);
+        Ok(Some(Metrics {
+            iteration,
+            loss,
+            heads,
+            visited,
+            believed_lost,
+            asked,
+            searched,
+            dropped,
+            unfitted,
+        }))
     }
 
     /// Everything that the learner has learned, for [`Learner::restored`].

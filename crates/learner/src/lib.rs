@@ -20,6 +20,7 @@ mod config;
 mod device;
 mod error;
 mod export;
+mod heads;
 mod learner;
 mod methods;
 mod network;
@@ -29,7 +30,6 @@ mod search;
 mod setting;
 mod stopwatch;
 mod subgame;
-
 mod trainer;
 mod workers;
 
@@ -38,11 +38,12 @@ pub use config::{LearnerConfig, SearchConfig, SelfPlayConfig, TrainingConfig, Un
 pub use device::{Device, DeviceError};
 pub use error::{LearnerError, NoBurn};
 pub use export::WeightLayout;
+pub use heads::HeadMetrics;
 pub use learner::{Learner, Metrics};
-pub use methods::{Method, Syllabus, Targets, TdConfig};
-pub use network::{Body, Model, NetworkConfig, SheetsConfig};
+pub use methods::{Method, PolicyIterationConfig, Syllabus, Targets, TdConfig};
+pub use network::{Body, Inputs, Model, NetworkConfig, SheetsConfig};
 pub use player::NetworkPlayer;
 pub use setting::InvalidSetting;
 pub use stopwatch::Phase;
-
+pub use trainer::Deadline;
 pub use workers::{Workers, WorkersError};

@@ -3,6 +3,8 @@
 mod afterstate;
 mod algorithm;
 mod alphazero;
+mod domain;
+mod policy_iteration;
 mod td;
 
 use std::fmt;
@@ -13,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::algorithm::{Algorithm, Report, Round, Setup, Size};
 pub use self::{
     algorithm::Syllabus,
+    policy_iteration::PolicyIterationConfig,
     td::{Targets, TdConfig},
 };
 use crate::{
@@ -36,6 +39,8 @@ pub enum Method {
     Azal,
     /// Temporal-difference learning, over a buffer of the positions that look lost.
     Td,
+    /// A policy-and-value network, fitted to a search that asks for evidence of both outcomes.
+    PolicyIteration,
 }
 
 impl Method {
@@ -46,11 +51,12 @@ impl Method {
 
     /// Whether it keeps tables with an entry for every position, and so knows which it has visited.
     pub fn keeps_tables(self) -> bool {
-        self != Self::Td
+        !matches!(self, Self::Td | Self::PolicyIteration)
     }
 
-    pub(crate) fn has_policy(self) -> bool {
-        matches!(self, Self::Alphazero | Self::Azal)
+    /// Whether its network has a policy head, and plays by that.
+    pub fn has_policy(self) -> bool {
+        matches!(self, Self::Alphazero | Self::Azal | Self::PolicyIteration)
     }
 
     /// The shape of its network, if it has one.
@@ -78,6 +84,7 @@ impl Method {
             }
             Self::Alphazero | Self::Azal => Box::new(alphazero::AlphaZero::new(game, setup)),
             Self::Td => Box::new(td::Td::new(game, setup)),
+            Self::PolicyIteration => Box::new(policy_iteration::PolicyIteration::new(game, setup)),
         }
     }
 
@@ -87,6 +94,7 @@ impl Method {
             Self::Afterstate | Self::MemoryOnly => afterstate::memory(config, size),
             Self::Alphazero | Self::Azal => alphazero::memory(config, size),
             Self::Td => td::memory(config, size.states),
+            Self::PolicyIteration => policy_iteration::memory(config, size),
         }
     }
 }

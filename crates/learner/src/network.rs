@@ -7,7 +7,8 @@ mod external;
 #[cfg(feature = "burn")]
 mod mlp;
 mod ntuple;
-
+#[cfg(feature = "burn")]
+mod resnet;
 #[cfg(feature = "burn")]
 mod sheets;
 mod sheets_config;
@@ -37,7 +38,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Body {
-    /// Dense layers over all the features.
+    /// Dense layers over all the inputs.
     Mlp,
     /// 3x3 convolutions over the cells.
     Conv,
@@ -49,6 +50,19 @@ pub enum Body {
     Sheets,
     /// An n-tuple network over a position's numbers, for a long bar or for any other game.
     Tuples,
+    /// A fully convolutional residual network with global pooling, which plays any bar.
+    Resnet,
+}
+
+/// What an `mlp` is shown of a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Inputs {
+    /// Hand-made, one-hot features, such as the lengths of the rows and their differences.
+    #[default]
+    Features,
+    /// For each cell or element, 1 if it is left, and otherwise -1.
+    Cells,
 }
 
 impl Body {
@@ -63,6 +77,8 @@ impl Body {
             Self::Conv => Ok(&conv::Conv),
             #[cfg(feature = "burn")]
             Self::Sheets => Ok(&sheets::Sheets),
+            #[cfg(feature = "burn")]
+            Self::Resnet => Ok(&resnet::Resnet),
             #[cfg(not(feature = "burn"))]
             _ => Err(NoBurn(self)),
         }
@@ -81,9 +97,12 @@ impl fmt::Display for Body {
 pub struct NetworkConfig {
     /// The kind of its hidden layers. Default `mlp`.
     pub body: Body,
-    /// For `mlp`, `conv` and `sheets`: units, or channels, in each hidden layer. Default 128.
+    /// For `mlp`: what it is shown of a position. Default `features`.
+    #[serde(skip_serializing_if = "crate::config::is_default")]
+    pub inputs: Inputs,
+    /// For `mlp`, `conv`, `resnet` and `sheets`: units, or channels, in each hidden layer. Default 128.
     pub width: usize,
-    /// For `mlp` and `conv`: residual blocks of two layers each. Default 4.
+    /// For `mlp`, `conv` and `resnet`: residual blocks of two layers each. Default 4.
     pub blocks: usize,
     /// Whether a position and its transpose count as one. Default true.
     pub symmetric: bool,
@@ -102,6 +121,7 @@ impl Default for NetworkConfig {
     fn default() -> Self {
         Self {
             body: Body::Mlp,
+            inputs: Inputs::default(),
             width: 128,
             blocks: 4,
             symmetric: true,
@@ -147,7 +167,7 @@ mod tests {
     fn every_shape_has_the_weights_and_outputs_that_it_says() {
         let game = Chomp::new("3x5".parse().unwrap()).unwrap();
         let states: Vec<_> = game.positions().take(4).collect();
-        for body in [Body::Mlp, Body::Conv, Body::Windows, Body::Tuples] {
+        for body in [Body::Mlp, Body::Conv, Body::Resnet, Body::Windows, Body::Tuples] {
             for (has_policy, outputs) in [(false, 1), (true, 16)] {
                 let config = NetworkConfig { body, width: 6, blocks: 2, ..Default::default() };
                 let shape = Shape::new(config, game.dimensions(), has_policy).unwrap();

@@ -21,16 +21,20 @@ use crate::{
     Body, Checkpoint, CheckpointError, InvalidSetting, Workers,
     network::{Network, Padding, Shape, laid_flat},
     random,
+    search::Prediction,
 };
 
 /// Each simulation keeps every move of one more position.
 const MOST_MOVES_IN_A_TREE: u64 = 250_000_000;
 
+/// Each move of a position, with its probability.
+type Probabilities<M> = Vec<(M, f32)>;
+
 /// A checkpoint that was trained on the game `H`, its *home*. It plays under any rules whose
 /// positions its home can read: a smaller relative, or any bar within its body's reach, and all that
 /// turned if it is symmetric.
 ///
-/// A policy head has no outputs past its board, so there the value head scores each move.
+/// Only a `resnet`'s policy head has outputs past its board. Elsewhere the value head scores each move.
 #[derive(Clone, Debug)]
 pub struct NetworkPlayer<H> {
     home: H,
@@ -66,13 +70,24 @@ impl<H: Encode> NetworkPlayer<H> {
     }
 
     /// The probability that the network, with no search, gives to each move.
-    pub fn policy(&self, written: &H::Written) -> Result<Vec<(H::Move, f32)>, PlayerError> {
-        let position = self.read(written)?;
-        let predict = |evaluator: &dyn Evaluator<_>, roots: &[_]| evaluator.predict(roots);
-        let priors = self.evaluate(slice::from_ref(&position), predict)[0].priors();
-        let root = self.root(&position);
-        let step = |step| self.unrooted(written, &position, &root, step);
-        Ok(self.home.moves(&root).filter_map(step).zip(priors).collect())
+    pub fn policy(&self, written: &H::Written) -> Result<Probabilities<H::Move>, PlayerError> {
+        Ok(self.policies(slice::from_ref(written))?.remove(0))
+    }
+
+    /// The probability of each move in each of some positions, with no search.
+    pub fn policies(
+        &self,
+        asked: &[H::Written],
+    ) -> Result<Vec<Probabilities<H::Move>>, PlayerError> {
+        let positions =
+            asked.iter().map(|asked| self.read(asked)).collect::<Result<Vec<_>, _>>()?;
+        let predictions = self.evaluate(&positions, |evaluator, roots| evaluator.predict(roots));
+        let policy = |((asked, position), prediction): (_, Prediction)| {
+            let root = self.root(position);
+            let step = |step| self.unrooted(asked, position, &root, step);
+            self.home.moves(&root).filter_map(step).zip(prediction.priors()).collect()
+        };
+        Ok(asked.iter().zip(&positions).zip(predictions).map(policy).collect())
     }
 
     /// Each position's logit for "the player to move here loses".
@@ -88,6 +103,10 @@ impl<H: Encode> NetworkPlayer<H> {
 
     /// Whether it can play every position of a bar.
     pub fn covers(&self, bar: Board) -> bool {
+        self.reaches(bar) && bar.cells() <= self.shape.architecture.most_cells()
+    }
+
+    fn reaches(&self, bar: Board) -> bool {
         let covers = |reach: Board| {
             reach.contains(bar) || self.shape.config.symmetric && reach.contains(bar.transposed())
         };
@@ -101,7 +120,13 @@ impl<H: Encode> NetworkPlayer<H> {
     fn read(&self, written: &H::Written) -> Result<H::Position, PlayerError> {
         if let Some((bar, reach)) = written.as_bar().zip(self.reach()) {
             let (cells, simulations) = (bar.cells(), self.policy.simulations());
-            if !self.covers(bar.bounds()) {
+            let most = self.shape.architecture.most_cells();
+            if cells > most {
+                return Err(PlayerError::unable(format!(
+                    "the network takes bars of up to {most} cells, and this has {cells}"
+                )));
+            }
+            if !self.reaches(bar.bounds()) {
                 return Err(PlayerError::unable(misfit(reach, bar)));
             }
             if cells * u64::from(simulations) > MOST_MOVES_IN_A_TREE {
@@ -115,10 +140,6 @@ impl<H: Encode> NetworkPlayer<H> {
         self.home.read(written).ok_or_else(uncovered)
     }
 
-    fn has_policy(&self) -> bool {
-        self.shape.outputs > 1
-    }
-
     fn as_trained(&self, position: H::Position) -> H::Position {
         if self.shape.config.symmetric { self.home.canonical(&position) } else { position }
     }
@@ -130,13 +151,14 @@ impl<H: Encode> NetworkPlayer<H> {
 
     /// The position whose moves are scored: this one, or its twin.
     fn root(&self, position: &H::Position) -> H::Position {
-        let twin = (self.has_policy() || self.is_memory).then(|| self.as_trained(position.clone()));
+        let twin =
+            (self.shape.has_policy() || self.is_memory).then(|| self.as_trained(position.clone()));
         let twin = twin.filter(|twin| self.reads_heads(twin) || self.is_turned(position));
         twin.unwrap_or_else(|| position.clone())
     }
 
     fn reads_heads(&self, root: &H::Position) -> bool {
-        self.has_policy() && self.home.fits(root)
+        self.shape.has_policy() && (self.shape.config.body == Body::Resnet || self.home.fits(root))
     }
 
     /// A move from a position's root, as one from the position that was asked about.
@@ -257,7 +279,7 @@ impl<H: Encode, R: Rules<Written = H::Written, Move = H::Move>> Player<R> for Ne
     {
         // A game that does not fit is refused for its largest position.
         let largest = self.read(&game.write(&game.whole()))?;
-        match self.has_policy() || self.is_turned(&largest) {
+        match self.shape.has_policy() || self.is_turned(&largest) {
             true => Strategy::ask(self, game, context),
             false => {
                 tabled::strategy(game, &self.policy, context, |batch| self.logits(game, batch))

@@ -3,9 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    TrainingConfig, Workers,
+    HeadMetrics, TrainingConfig, Workers,
     network::{Network, Positions, Rates, Shape, Target},
 };
+
+/// Muon's momentum, unless a method has its own.
+const MOMENTUM: f64 = 0.95;
+
+/// Says whether a run's budget of time is spent.
+pub type Deadline = Box<dyn Fn() -> bool + Send + Sync>;
 
 pub(crate) struct Trainer<'a> {
     pub network: Box<dyn Network>,
@@ -17,6 +23,14 @@ pub(crate) struct Trainer<'a> {
     steps_in_all: Option<u64>,
     /// The share of the run that is over, where that is more than its steps say.
     progress: f64,
+    momentum: f64,
+    /// The share of the rates that a method's own schedule leaves.
+    annealed: f64,
+    pub deadline: Option<Deadline>,
+    /// The loss of the latest step.
+    loss: f32,
+    /// Measured on an iteration's first batch, if the network has a policy head.
+    pub heads: Option<HeadMetrics>,
 }
 
 /// All that a trainer needs to go on.
@@ -31,7 +45,20 @@ impl<'a> Trainer<'a> {
     pub fn new(shape: Shape, seed: u64, config: &TrainingConfig, workers: &'a Workers) -> Self {
         let network = shape.build(workers.backend(), &mut crate::random::stream(seed, 0));
         let config = config.clone();
-        Self { network, shape, config, workers, steps_taken: 0, steps_in_all: None, progress: 0.0 }
+        Self {
+            network,
+            shape,
+            config,
+            workers,
+            steps_taken: 0,
+            steps_in_all: None,
+            progress: 0.0,
+            momentum: MOMENTUM,
+            annealed: 1.0,
+            deadline: None,
+            loss: 0.0,
+            heads: None,
+        }
     }
 
     /// Lets the rates follow the steps, for a run with `training.steps` in each iteration.
@@ -39,9 +66,24 @@ impl<'a> Trainer<'a> {
         Self { steps_in_all: Some(u64::from(iterations) * u64::from(self.config.steps)), ..self }
     }
 
+    pub fn with_momentum(self, momentum: f64) -> Self {
+        Self { momentum, ..self }
+    }
+
+    /// Leaves only this share of the learning rates, from now on.
+    pub fn anneal(&mut self, share: f64) {
+        self.annealed = share;
+    }
+
+    /// Whether the run is out of time, so that its last iteration is to be cut short.
+    pub fn is_late(&self) -> bool {
+        self.deadline.as_ref().is_some_and(|has_passed| has_passed())
+    }
+
     /// Says how much of the run is over in all, and how much of it by time alone.
     pub fn begin_iteration(&mut self, progress: f64, time_spent: f64) {
         self.progress = if self.steps_in_all.is_some() { time_spent } else { progress };
+        self.heads = None;
     }
 
     /// The outputs for some positions, from every thread.
@@ -49,11 +91,19 @@ impl<'a> Trainer<'a> {
         self.network.outputs_in_parallel(positions, self.workers)
     }
 
-    /// Takes one step on a batch, and returns its mean loss.
+    /// Takes one step on a batch, and returns its mean loss. Past the deadline it takes none, and
+    /// repeats the last loss.
     pub fn step(&mut self, positions: Positions<'_>, targets: &[Target]) -> f32 {
+        if self.shape.has_policy() && self.heads.is_none() {
+            self.heads = Some(HeadMetrics::of(&self.outputs(positions), targets));
+        }
+        if self.steps_taken > 0 && self.is_late() {
+            return self.loss;
+        }
         let rates = self.rates();
         self.steps_taken += 1;
-        self.network.step(positions, targets, rates, self.workers)
+        self.loss = self.network.step(positions, targets, rates, self.workers);
+        self.loss
     }
 
     /// Adagrad's rate falls by itself, and needs no schedule.
@@ -62,9 +112,10 @@ impl<'a> Trainer<'a> {
         let warmup = (self.steps_taken + 1) as f64 / f64::from(self.config.warmup_steps);
         let stepped = self.steps_in_all.map_or(0.0, |all| self.steps_taken as f64 / all as f64);
         let left = 1.0 - stepped.max(self.progress);
-        let share = warmup.min(left / self.config.cooldown_share).min(1.0);
+        let share = warmup.min(left / self.config.cooldown_share).min(1.0) * self.annealed;
         Rates {
             muon: muon_rate * share,
+            momentum: self.momentum,
             adam: adam_rate * share,
             adagrad: adagrad_rate,
             is_averaged: averaged,

@@ -69,14 +69,19 @@ impl PosetGame {
             return Err(SolverError::PastLimit { job, limit });
         }
         let diagram = Arc::new(Diagram::new(&order, solver, &relative.job())?);
-        let features = Features::new(relative, &order);
+        let (features, shared) = (Features::new(relative, &order), diagram.clone());
         Ok(Self(Arc::new(Parts {
             relative: relative.clone(),
             diagram: diagram.clone(),
             feature_count: features.count(),
-            features: FeatureWriter(Box::new(move |state, inputs| {
-                features.write(diagram.members(state.0 as u32), inputs);
-            })),
+            features: FeatureWriter {
+                features: Box::new(move |state, inputs| {
+                    features.write(diagram.members(state.0 as u32), inputs);
+                }),
+                cells: Box::new(move |state, cells| {
+                    shared.members(state.0 as u32).for_each(|element| cells[element] = 1.0);
+                }),
+            },
             symmetry: Symmetry::new(relative),
             numbers: elements.iter().cloned().zip(0..).collect(),
             outcomes: OnceLock::new(),

@@ -31,9 +31,14 @@ pub struct Dimensions {
     pub bar: Option<Board>,
 }
 
-/// Sets the features of a relative's position. They arrive as zeros.
-#[expect(clippy::type_complexity, reason = "this is its name")]
-pub struct FeatureWriter(pub Box<dyn Fn(State, &mut [f32]) + Send + Sync>);
+/// Sets a network's inputs for a relative's position. They arrive as zeros.
+#[expect(clippy::type_complexity, reason = "the fields are its names")]
+pub struct FeatureWriter {
+    /// Sets the hand-made inputs.
+    pub features: Box<dyn Fn(State, &mut [f32]) + Send + Sync>,
+    /// Sets to 1 the input of each element that is left.
+    pub cells: Box<dyn Fn(State, &mut [f32]) + Send + Sync>,
+}
 
 impl fmt::Debug for FeatureWriter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -64,6 +69,15 @@ impl<'a> Positions<'a> {
             Self::Bars(_, bars) => bars.len(),
             Self::Outlines(_, outlines) => outlines.len(),
             Self::Numbered(_, states) | Self::Relative(_, states) => states.len(),
+        }
+    }
+
+    /// The board whose cells number the actions, in a game of bars.
+    pub fn board(self) -> Option<Board> {
+        match self {
+            Self::Bars(home, _) | Self::Outlines(home, _) => Some(home),
+            Self::Numbered(game, _) => Some(game.board()),
+            Self::Relative(..) => None,
         }
     }
 
@@ -102,7 +116,7 @@ impl<'a> Positions<'a> {
     /// Sets the hand-made inputs of one of the positions. They arrive as zeros.
     pub fn write_features(self, index: usize, inputs: &mut [f32]) {
         match self {
-            Self::Relative(writer, states) => writer.0(states[index], inputs),
+            Self::Relative(writer, states) => (writer.features)(states[index], inputs),
             Self::Numbered(game, states) => {
                 features::write_features(game.board(), game.rows(states[index]), inputs);
             }
@@ -112,15 +126,24 @@ impl<'a> Positions<'a> {
         }
     }
 
-    /// Sets the picture of one of the positions, row by row. A relative's is its features.
+    /// Sets the picture of one of the positions: a bar's cells, or a relative's features.
     pub fn write_grid(self, index: usize, cells: &mut [f32]) {
         match self {
             Self::Relative(..) => self.write_features(index, cells),
+            _ => self.write_cells(index, cells),
+        }
+    }
+
+    /// Sets to 1 each cell or element that one of the positions has, in the order of the actions.
+    pub fn write_cells(self, index: usize, cells: &mut [f32]) {
+        match self {
+            Self::Relative(writer, states) => (writer.cells)(states[index], cells),
             Self::Numbered(game, states) => {
                 features::write_grid(game.board(), game.rows(states[index]), cells);
             }
-            Self::Bars(home, _) | Self::Outlines(home, _) => {
-                features::write_grid(home, self.bar(index).rows(), cells);
+            Self::Bars(home, bars) => features::write_grid(home, bars[index].rows(), cells),
+            Self::Outlines(home, outlines) => {
+                features::write_grid(home, outlines[index].rows(), cells)
             }
         }
     }

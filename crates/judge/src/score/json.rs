@@ -14,6 +14,10 @@ pub struct Identity {
     pub name: String,
     /// How it learned, if it did.
     pub method: Option<String>,
+    /// The kind of its network, if it has one.
+    pub body: Option<String>,
+    /// The number of that network's weights.
+    pub weights: Option<usize>,
     /// Whether it was trained on a solver's labels.
     pub supervised: bool,
     /// Its simulations of tree search for each move.
@@ -26,6 +30,8 @@ pub struct ScoreJson {
     player: String,
     board: String,
     method: Option<String>,
+    body: Option<String>,
+    weights: Option<usize>,
     supervised: bool,
     simulations: u32,
     samples: Option<u32>,
@@ -122,6 +128,8 @@ impl ScoreJson {
             player: player.name,
             board,
             method: player.method,
+            body: player.body,
+            weights: player.weights,
             supervised: player.supervised,
             simulations: player.simulations,
             samples: *samples,

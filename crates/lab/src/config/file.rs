@@ -6,7 +6,7 @@ use std::{
 };
 
 use chomp_input::{MOST_HEADINGS, TextError, read_text};
-use chomp_rules::excerpt;
+use chomp_rules::{Dimensions, excerpt};
 use regex::regex;
 use toml::Table;
 
@@ -22,11 +22,13 @@ const TRAILERS: [char; 4] = [';', ',', '\t', ' '];
 pub struct ConfigFile {
     text: String,
     pub(crate) folder: PathBuf,
+    /// The game that the text was fitted to. It then holds defaults, which follow any overrides.
+    pub(super) fitted: Option<Dimensions>,
 }
 
 impl From<&str> for ConfigFile {
     fn from(text: &str) -> Self {
-        Self { text: text.to_owned(), folder: PathBuf::new() }
+        Self { text: text.to_owned(), folder: PathBuf::new(), fitted: None }
     }
 }
 
@@ -34,7 +36,11 @@ impl ConfigFile {
     /// Reads a file, however it was saved.
     pub fn load(path: &Path) -> Result<Self, ConfigError> {
         let text = read_text(File::open(path).map_err(TextError::from)?, MOST_MEGABYTES)?;
-        Ok(Self { text, folder: path.parent().map(Path::to_owned).unwrap_or_default() })
+        Ok(Self {
+            text,
+            folder: path.parent().map(Path::to_owned).unwrap_or_default(),
+            fitted: None,
+        })
     }
 
     /// Its text.
@@ -44,6 +50,10 @@ impl ConfigFile {
 
     /// Only a text that is not TOML is mended. A line that begins with one of the `keys` is no title.
     pub(crate) fn table(&self, keys: &str) -> Result<Table, ConfigError> {
+        if self.fitted.is_some() {
+            let table: Table = self.text.parse().expect("a fitted config is TOML");
+            return Ok(table.into_iter().filter(|(key, _)| key == "board").collect());
+        }
         let mut settings =
             self.text.lines().filter_map(|line| without_comment(line).split_once('='));
         if let Ok(table) = self.text.parse()

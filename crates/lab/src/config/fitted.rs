@@ -21,20 +21,16 @@ const SECONDS: [f64; 2] = [300.0, 7200.0];
 impl ConfigFile {
     /// A config that learns a board by TD until it is perfect, with a body and sizes to suit it.
     pub fn fitted(board: &AnyBoard, lab: &Lab) -> Result<Self, LabError> {
-        let Dimensions { states: positions, moves, bar, .. } = match board {
+        let game = match board {
             AnyBoard::Chomp(bar) => bar.dimensions(),
             AnyBoard::Relative(relative) => lab.relative(relative)?.dimensions(),
         };
-        let cells = moves as f64;
-        let unit = match bar {
-            Some(bar) => positions * (1.0 - share_of_twins(bar)) / cells,
-            None => positions / POSITIONS_A_RELATIVES_UNIT,
-        };
-        let unit = unit.clamp(UNITS[0], UNITS[1]);
+        let (positions, cells) = (game.states, game.moves as f64);
+        let unit = unit(game).clamp(UNITS[0], UNITS[1]);
         let [slots, games, buffer] =
             [SLOTS_A_UNIT, GAMES_A_UNIT, BUFFER_A_UNIT].map(|each| rounded(each * unit));
         let seconds = rounded((SECONDS_A_CHILD * positions * cells).clamp(SECONDS[0], SECONDS[1]));
-        let body = match bar {
+        let body = match game.bar {
             Some(bar) if is_squarish(bar) => {
                 format!("body = \"windows\"\nwindow = {}", (slots.ilog2() + 1).min(20))
             }
@@ -45,7 +41,7 @@ impl ConfigFile {
             }
         };
         let (definition, reviews) = (toml::Value::from(board.definition()), 2 * games);
-        Ok(Self::from(&*format!(
+        let mut file = Self::from(&*format!(
             r#"# Learns by TD, with no solver, until its own checks find nothing to mend.
 # The sizes are fitted to this board. docs/config.md has every key.
 
@@ -71,7 +67,17 @@ batch = 8192
 averaged = true
 adagrad_rate = 0.2
 "#
-        )))
+        ));
+        file.fitted = Some(game);
+        Ok(file)
+    }
+}
+
+/// About how many positions are lost, which is what a network must hold.
+pub(super) fn unit(game: Dimensions) -> f64 {
+    match game.bar {
+        Some(bar) => game.states * (1.0 - share_of_twins(bar)) / game.moves as f64,
+        None => game.states / POSITIONS_A_RELATIVES_UNIT,
     }
 }
 
@@ -87,8 +93,8 @@ fn is_squarish(bar: Board) -> bool {
     Outline::covers(bar) && bar.rows().max(bar.cols()) <= 2 * bar.rows().min(bar.cols())
 }
 
-/// To two figures.
-fn rounded(number: f64) -> u64 {
+/// A number to two significant figures.
+pub(super) fn rounded(number: f64) -> u64 {
     let unit = 10_f64.powf(number.log10().floor() - 1.0);
     ((number / unit).round() * unit) as u64
 }

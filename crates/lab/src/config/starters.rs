@@ -17,7 +17,10 @@ macro_rules! starters {
     };
 }
 
-const STARTERS: [(&str, &str); 11] = starters![
+const STARTERS: [(&str, &str); 14] = starters![
+    "policy-8x10",
+    "policy-10x11",
+    "resnet-6x7",
     "td-10x11",
     "td-12x13",
     "td-14x15",

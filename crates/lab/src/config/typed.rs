@@ -3,8 +3,7 @@
 use toml::Value;
 
 /// The keys that take a fraction end in one of these.
-const FRACTIONS: &str =
-    "share rate weight margin starts exploration concentration curriculum max_seconds";
+const FRACTIONS: &str = "share rate weight margin starts exploration concentration curriculum max_seconds cpu_seconds decay momentum annealing";
 
 /// Whether TOML would misread this value: a board of `0x5` as hexadecimal, or a count of `10.000` as ten.
 pub(super) fn is_misread(key: &str, text: &str) -> bool {

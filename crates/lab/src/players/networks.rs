@@ -38,6 +38,11 @@ impl LoadedNetwork {
     pub fn on_bars(&self) -> Option<&NetworkPlayer<Board>> {
         if let AnyNetwork::Bar(player) = &self.player { Some(player) } else { None }
     }
+
+    /// Its player of a relative, if that is what it was trained on.
+    pub fn on_relative(&self) -> Option<&NetworkPlayer<PosetGame>> {
+        if let AnyNetwork::Relative(player) = &self.player { Some(player) } else { None }
+    }
 }
 
 impl NamedPlayer {

@@ -1,18 +1,11 @@
 //! A run's metrics and scores, as JSON lines and as TensorBoard events.
 
-use std::{
-    fs::File,
-    io::Write,
-    iter,
-    path::PathBuf,
-    time::{Instant, SystemTime},
-};
+use std::{fs::File, io::Write, iter, path::PathBuf, time::SystemTime};
 
 use chomp_learner::Metrics;
-use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 
-use super::{CurvePoint, RunFolder, events, folder::METRICS};
+use super::{Clock, CurvePoint, RunFolder, events, folder::METRICS};
 use crate::{LabError, files};
 
 const EVENTS: &str = "events.out.tfevents.chomp";
@@ -32,13 +25,23 @@ impl TimedMetrics {
         files::read_json_lines(&folder.path().join(METRICS))
     }
 
+    /// The wall and CPU seconds of training so far.
+    pub fn times(&self) -> (f64, f64) {
+        (self.seconds, self.cpu_seconds)
+    }
+
     fn event(&self) -> Vec<u8> {
-        let Metrics { iteration, loss, visited, believed_lost, asked, .. } = self.metrics;
+        let Metrics { iteration, loss, heads, visited, believed_lost, asked, searched, .. } =
+            self.metrics;
         let scalars = [
             ("loss", loss),
+            ("policy_loss", heads.map(|heads| heads.policy_loss)),
+            ("value_loss", heads.map(|heads| heads.value_loss)),
+            ("policy_entropy", heads.map(|heads| heads.policy_entropy)),
             ("visited", Some(visited as f32)),
             ("believed_lost", believed_lost.map(|count| count as f32)),
             ("asked", Some(asked as f32)),
+            ("searched", searched.map(|count| count as f32)),
             ("seconds", Some(self.seconds as f32)),
         ];
         let scalars = scalars.into_iter().filter_map(|(tag, value)| Some((tag, value?)));
@@ -90,9 +93,7 @@ pub(crate) struct MetricsLog {
     lines: Appended,
     events: Appended,
     curve: Option<Appended>,
-    /// When the clocks were last started, and the wall and CPU seconds of training before that.
-    began: (Instant, ProcessTime),
-    earlier: (f64, f64),
+    pub clock: Clock,
 }
 
 impl MetricsLog {
@@ -129,22 +130,12 @@ impl MetricsLog {
             )?,
             events: Appended::fresh(path, &events)?,
             curve: curve.transpose()?,
-            began: (Instant::now(), ProcessTime::now()),
-            earlier: kept.last().map_or((0.0, 0.0), |line| (line.seconds, line.cpu_seconds)),
+            clock: Clock::start(kept.last().map_or((0.0, 0.0), TimedMetrics::times)),
         })
     }
 
-    pub fn earlier_seconds(&self) -> f64 {
-        self.earlier.0
-    }
-
-    fn clocks(&self) -> (f64, f64) {
-        let (wall, cpu) = (self.began.0.elapsed(), self.began.1.elapsed());
-        (self.earlier.0 + wall.as_secs_f64(), self.earlier.1 + cpu.as_secs_f64())
-    }
-
     pub fn append(&mut self, metrics: &Metrics) -> Result<TimedMetrics, LabError> {
-        let (seconds, cpu_seconds) = self.clocks();
+        let (seconds, cpu_seconds) = self.clock.read();
         let line =
             TimedMetrics { metrics: metrics.clone(), seconds, cpu_seconds, unix_time: unix_time() };
         self.lines.append(&files::json_line(&line))?;
@@ -157,13 +148,13 @@ impl MetricsLog {
         &mut self,
         score: impl FnOnce() -> Result<Option<CurvePoint>, LabError>,
     ) -> Result<Option<CurvePoint>, LabError> {
-        self.earlier = self.clocks();
+        let earlier = self.clock.read();
         let point = score()?;
         if let Some((point, curve)) = point.as_ref().zip(self.curve.as_mut()) {
             curve.append(&files::json_line(point))?;
             self.events.append(&score_event(point, unix_time()))?;
         }
-        self.began = (Instant::now(), ProcessTime::now());
+        self.clock = Clock::start(earlier);
         Ok(point)
     }
 

@@ -26,7 +26,7 @@ pub struct FinishedRun {
     pub unvisited: Tally,
     /// The wall time of training, over all of the run's processes.
     pub seconds: f64,
-    cpu_seconds: f64,
+    pub(super) cpu_seconds: f64,
     pub(super) config: RunConfig,
     pub(super) is_self_checked: bool,
     pub(super) shortage: Option<Shortage>,
@@ -93,8 +93,7 @@ impl Lab {
     pub(crate) fn score_run(&self, run: &Run, learned: Learned) -> Result<FinishedRun, LabError> {
         let (config, Learned { visited, is_self_checked }) = (run.config.clone(), learned);
         let history = TimedMetrics::read_all(&run.folder)?;
-        let (seconds, cpu_seconds) =
-            history.last().map_or((0.0, 0.0), |last| (last.seconds, last.cpu_seconds));
+        let (seconds, cpu_seconds) = history.last().map_or((0.0, 0.0), TimedMetrics::times);
         if config.score_checkpoints {
             let curve = self.curve(&run.folder, &config, &history)?;
             files::write(

@@ -5,7 +5,7 @@ use std::fmt;
 use chomp_learner::{Body, LearnerConfig, Method, Until};
 
 use super::FinishedRun;
-use crate::{RunConfig, Shortage};
+use crate::Shortage;
 
 /// The last word on a run. Its text ends with the command that goes on, if there is need of one.
 #[derive(Clone, Debug)]
@@ -36,11 +36,7 @@ impl FinishedRun {
     }
 
     fn next_command(&self) -> String {
-        let RunConfig {
-            learner: LearnerConfig { method, until, iterations, network, td, .. },
-            max_seconds,
-            ..
-        } = &self.config;
+        let LearnerConfig { method, until, iterations, network, td, .. } = &self.config.learner;
         let (run, mut settings) = (&self.player.name, Vec::new());
         let quoted = |path: &str| {
             let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
@@ -64,19 +60,19 @@ impl FinishedRun {
             }
             _ => {}
         }
-        if *method == Method::Td && *until == Until::Budget {
+        if matches!(method, Method::Td | Method::PolicyIteration) && *until == Until::Budget {
             settings.push("until=perfect".to_owned());
         }
         let done = self.player.provenance().map_or(*iterations, |provenance| provenance.iteration);
         settings.extend(
             (2 * done > *iterations).then(|| format!("iterations={}", (2 * done).min(10_000_000))),
         );
-        let seconds = (2.0 * self.seconds).ceil();
-        settings.extend(
-            max_seconds
-                .filter(|&budget| budget < seconds)
-                .map(|_| format!("max_seconds={seconds}")),
-        );
+        let twice = [self.seconds, self.cpu_seconds].map(|seconds| (2.0 * seconds).ceil());
+        for ((key, budget), seconds) in self.config.time_budgets().into_iter().zip(twice) {
+            settings.extend(
+                budget.filter(|&budget| budget < seconds).map(|_| format!("{key}={seconds}")),
+            );
+        }
         let flags: String = settings.iter().map(|setting| format!(" --set {setting}")).collect();
         format!("chomp train --resume {}{flags}", quoted(run))
     }

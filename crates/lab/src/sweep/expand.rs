@@ -1,9 +1,6 @@
 //! From a config with lists and variants to the runs that it stands for.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashSet, path::PathBuf};
 
 use toml::Value;
 
@@ -78,7 +75,7 @@ impl SweepConfig {
                 log::info!("The variant {name} keeps its own `{key}`, whatever --set says.");
             }
             settings.0.extend(changes.0);
-            expand(&name, &settings, &file.folder, &mut runs)?;
+            expand(&name, &settings, file, &mut runs)?;
         }
         let mut folders = HashSet::new();
         for run in &runs {
@@ -100,7 +97,7 @@ impl SweepConfig {
 fn expand(
     variant: &str,
     settings: &Settings,
-    folder: &Path,
+    file: &ConfigFile,
     runs: &mut Vec<Planned>,
 ) -> Result<(), ConfigError> {
     let mut lists: Vec<_> =
@@ -133,7 +130,7 @@ fn expand(
                 ));
             }
         }
-        let config = RunConfig::from_settings(chosen, folder)?;
+        let config = RunConfig::from_settings(chosen, file)?;
         let group = if words.is_empty() { "all".to_owned() } else { words.join(",") };
         words.push(format!("seed={}", config.seed));
         runs.push(Planned { name: words.join(","), group, config, found_in: None });

@@ -25,7 +25,8 @@ pub(super) fn train<'a>(
     let is_due = |iteration: u32| iteration.is_multiple_of(config.checkpoint_every);
 
     let mut log = run.rewind()?;
-    learner.spend_time(config.time_spent(log.earlier_seconds()));
+    learner.spend_time(config.time_spent(log.clock.read()));
+    log.clock.limit(&mut learner, &config);
     let mut last_saved = run.saved.take().map(|saved| saved.iteration);
     if last_saved.is_some_and(|done| is_due(done) || learner.is_done()) {
         save_checkpoint(run, &learner)?;
@@ -41,7 +42,7 @@ pub(super) fn train<'a>(
             log::warn!("{shortage}");
         }
         let (line, iteration) = (log.append(metrics)?, metrics.iteration);
-        learner.spend_time(config.time_spent(line.seconds));
+        learner.spend_time(config.time_spent(line.times()));
         let (seconds, spent, latest_score) = (line.seconds, learner.spent(), latest.as_ref());
         observe(TrainingEvent::Iterated(TrainingProgress {
             metrics,
@@ -72,6 +73,7 @@ pub(super) fn train<'a>(
                     .or_else(|error| if is_cancelled() { Ok(None) } else { Err(error) })
             };
             latest = log.append_score(score)?;
+            log.clock.limit(&mut learner, &config);
         }
     }
     Ok(learner)

@@ -86,6 +86,7 @@ pub(crate) struct Report {
     pub visited: usize,
     pub believed_lost: Option<usize>,
     pub asked: usize,
+    pub searched: Option<usize>,
     pub dropped: usize,
     pub unfitted: usize,
 }

@@ -53,19 +53,20 @@ impl<'a, G: Game + Encode> AlphaZero<'a, G> {
         Self { config: config.clone(), game, history, trainer, labels: syllabus.labels, workers }
     }
 
-    /// Plays an iteration's games. Returns how many positions the network was asked about.
-    fn self_play(&mut self, rng: &mut Stream) -> usize {
+    /// Plays an iteration's games. Returns how many positions were asked about, and how many searched.
+    fn self_play(&mut self, rng: &mut Stream) -> (usize, usize) {
         let Self { config, game, trainer, .. } = &*self;
         let (play, seed) = (&config.self_play, rng.random());
         let starts = game.random_starts(play.games, play.random_starts, rng);
         let groups = self.workers.map((0..).zip(starts.chunks(IN_STEP)), |(number, starts)| {
             let rng = &mut random::stream(seed, number);
-            games::play(game, &*trainer.network, starts, &config.search, rng)
+            games::play(game, trainer, starts, &config.search, rng)
         });
         let asked = groups.iter().map(|(_, asked)| asked).sum();
-        let examples = groups.into_iter().flat_map(|(examples, _)| examples).collect();
+        let examples: Vec<_> = groups.into_iter().flat_map(|(examples, _)| examples).collect();
+        let searched = examples.len();
         self.history.push(examples, self.config.search.window);
-        asked
+        (asked, searched)
     }
 
     /// Fits the network to the latest games, and returns the mean loss.
@@ -105,11 +106,11 @@ impl<'a, G: Game + Encode> AlphaZero<'a, G> {
 
 impl<'a, G: Game + Encode> Algorithm<'a> for AlphaZero<'a, G> {
     fn iterate(&mut self, Round { mut rng, .. }: Round<'_>) -> Report {
-        let asked = self.self_play(&mut rng);
+        let (asked, searched) = self.self_play(&mut rng);
         let loss = self.fit(&mut rng);
         let visited =
             (0..self.game.whole.state_count()).filter(|&at| self.has_visited(State(at))).count();
-        Report { loss, visited, asked, ..Report::default() }
+        Report { loss, visited, asked, searched: Some(searched), ..Report::default() }
     }
 
     fn trainer(&self) -> Option<&Trainer<'a>> {

@@ -9,7 +9,6 @@ mod backup;
 mod buffer;
 mod collect;
 mod config;
-mod domain;
 mod lost_set;
 mod schedule;
 
@@ -21,11 +20,13 @@ use self::{
     backup::Backup,
     buffer::{ALL, Buffer, Entry, Label},
     collect::{Collected, Collector},
-    domain::Domain,
     lost_set::LostSet,
     schedule::{IterationStats, Schedule, Workload},
 };
-use super::algorithm::{self, Algorithm, Report, Round, Setup};
+use super::{
+    algorithm::{self, Algorithm, Report, Round, Setup},
+    domain::Domain,
+};
 use crate::{
     LearnerConfig, Until, Workers, network::Target, random::Stream, stopwatch::Stopwatch,
     trainer::Trainer,
@@ -122,7 +123,15 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
         let lost = self.buffer.count(workers, |entry| entry.label == Label::Lost);
         let (visited, unfitted) = (self.buffer.len(), self.buffer.count(workers, is_wrong));
         clock.lap("keeping");
-        Report { loss, visited, believed_lost: Some(lost), asked: self.asked, dropped, unfitted }
+        Report {
+            loss,
+            visited,
+            believed_lost: Some(lost),
+            asked: self.asked,
+            dropped,
+            unfitted,
+            searched: None,
+        }
     }
 
     fn is_perfect(&self) -> bool {
@@ -184,7 +193,7 @@ impl<R: Game + Encode> Td<'_, R> {
     /// none wrong. Returns the mean loss of its steps.
     fn fit(&mut self, rng: &mut Stream, clock: &mut Stopwatch<'_>) -> Option<f32> {
         let (mut losses, mut passes) = (Vec::new(), self.config.passes);
-        while passes > 0 {
+        while passes > 0 && !self.trainer.is_late() {
             let mut unsure = self.buffer.select(self.workers, |entry| entry.agreement() < MARGIN);
             if unsure.is_empty() {
                 break;

@@ -13,8 +13,8 @@ pub(crate) const SHARD: usize = 256;
 
 /// A kind of network: how it encodes a position, and what it computes from that.
 pub(crate) trait Architecture: Debug + Sync {
-    /// Its parameters, in the order of [`Network::weights`]. A policy head's are the last two:
-    /// `output.weight`, `[inputs, outputs]`, and `output.bias`.
+    /// Its parameters, in the order of [`Network::weights`]. Any that have a column for each
+    /// output are `output.weight`, `[inputs, outputs]`, and `output.bias`.
     fn layouts(&self, shape: &Shape) -> Vec<Layout>;
 
     /// A new network. Its weights come from `rng`, since burn's own generator is global.
@@ -22,6 +22,11 @@ pub(crate) trait Architecture: Debug + Sync {
 
     /// About how many numbers training holds for each weight, and for each position of a shard.
     fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2];
+
+    /// The positions of a training shard, on a CPU.
+    fn shard(&self) -> usize {
+        SHARD
+    }
 
     /// Why it cannot have this shape, if it cannot.
     fn objection(&self, _shape: &Shape) -> Option<&'static str> {
@@ -33,8 +38,13 @@ pub(crate) trait Architecture: Debug + Sync {
         home
     }
 
+    /// The most cells that a bar within its reach may have.
+    fn most_cells(&self) -> u64 {
+        u64::MAX
+    }
+
     /// If one of its matrices has more rows on a larger bar: where each of the old ones goes.
-    fn moved_rows(&self, _from: Board, _to: Board) -> Vec<usize> {
+    fn moved_rows(&self, _config: NetworkConfig, _from: Board, _to: Board) -> Vec<usize> {
         Vec::new()
     }
 }
@@ -71,13 +81,13 @@ pub(crate) trait Network: Debug + Send + Sync {
         self.weights().into_iter().all(f32::is_finite)
     }
 
-    /// The inverse of [`Network::weights`], given the right number.
+    /// Takes as many weights as [`Network::weights`] gives, in that order.
     fn set_weights(&mut self, weights: &[f32]);
 
     /// What its optimiser carries from step to step.
     fn optimiser_state(&self) -> Vec<f32>;
 
-    /// The inverse of [`Network::optimiser_state`], given the right number.
+    /// Takes as many numbers as [`Network::optimiser_state`] gives, in that order.
     fn set_optimiser_state(&mut self, optimiser_state: &[f32], steps_taken: u64);
 }
 
@@ -112,9 +122,11 @@ impl Target {
 
 /// The learning rates of one step.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "burn"), expect(dead_code, reason = "two of them are for burn"))]
+#[cfg_attr(not(feature = "burn"), expect(dead_code, reason = "three of them are for burn"))]
 pub(crate) struct Rates {
     pub muon: f64,
+    /// Muon's momentum.
+    pub momentum: f64,
     pub adam: f64,
     pub adagrad: f64,
     /// Whether an n-tuple network trains shards side by side, and averages them.
@@ -165,6 +177,10 @@ impl Shape {
             (config.body.architecture()?, 1 + if has_policy { game.moves } else { 0 });
         let shape = Self { config, architecture, game, outputs };
         architecture.objection(&shape).map_or(Ok(shape), |cause| Err(LearnerError::Unsuited(cause)))
+    }
+
+    pub fn has_policy(&self) -> bool {
+        self.outputs > 1
     }
 
     pub fn layouts(&self) -> Vec<Layout> {

@@ -8,7 +8,7 @@ use burn::{
 use chomp_rules::Board;
 
 use super::{
-    Layout, Network, Positions, Shape,
+    Layout, Network, NetworkConfig, Positions, Shape,
     architecture::Architecture,
     tensors::{Forward, Layers, TensorNetwork, footprint},
     transfer::moved_cells,
@@ -79,7 +79,7 @@ impl Architecture for Conv {
         footprint(shape, ConvModule::input_count(shape) * shape.config.width, shards)
     }
 
-    fn moved_rows(&self, from: Board, to: Board) -> Vec<usize> {
+    fn moved_rows(&self, _: NetworkConfig, from: Board, to: Board) -> Vec<usize> {
         let moved =
             |channel| moved_cells(from, to).map(move |cell| channel * to.cells() as usize + cell);
         (0..HEAD_CHANNELS).flat_map(moved).collect()
@@ -91,7 +91,7 @@ impl Forward for ConvModule {
         shape.game.grid.iter().product()
     }
 
-    fn encode(positions: Positions<'_>, index: usize, inputs: &mut [f32]) {
+    fn encode(_: &Shape, positions: Positions<'_>, index: usize, inputs: &mut [f32]) {
         positions.write_grid(index, inputs);
     }
 

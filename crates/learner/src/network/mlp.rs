@@ -8,9 +8,10 @@ use burn::{
 use chomp_rules::Board;
 
 use super::{
-    Layout, Network, Positions, Shape,
+    Inputs, Layout, Network, NetworkConfig, Positions, Shape,
     architecture::Architecture,
     tensors::{Forward, Layers, TensorNetwork, footprint},
+    transfer::moved_cells,
 };
 use crate::{device::Backend, random::Stream};
 
@@ -33,7 +34,8 @@ struct DenseBlock {
 impl Architecture for Mlp {
     fn layouts(&self, shape: &Shape) -> Vec<Layout> {
         let width = shape.config.width;
-        let mut layers = vec![Layout::linear("body.mlp.input", shape.game.features, width)];
+        let mut layers =
+            vec![Layout::linear("body.mlp.input", MlpModule::input_count(shape), width)];
         for block in 0..shape.config.blocks {
             let name = |layer| format!("body.mlp.blocks.{block}.{layer}");
             layers.extend(
@@ -46,7 +48,7 @@ impl Architecture for Mlp {
 
     fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network> {
         let (width, mut layers) = (shape.config.width, Layers { device: &backend.device(), rng });
-        let input = layers.linear(shape.game.features, width);
+        let input = layers.linear(MlpModule::input_count(shape), width);
         let block = |_| DenseBlock {
             first: layers.linear(width, width),
             second: layers.linear(width, width),
@@ -60,18 +62,30 @@ impl Architecture for Mlp {
         footprint(shape, shape.config.width, shards)
     }
 
-    fn moved_rows(&self, from: Board, to: Board) -> Vec<usize> {
-        chomp_rules::moved_features(from, to)
+    fn moved_rows(&self, config: NetworkConfig, from: Board, to: Board) -> Vec<usize> {
+        match config.inputs {
+            Inputs::Features => chomp_rules::moved_features(from, to),
+            Inputs::Cells => moved_cells(from, to).collect(),
+        }
     }
 }
 
 impl Forward for MlpModule {
     fn input_count(shape: &Shape) -> usize {
-        shape.game.features
+        match shape.config.inputs {
+            Inputs::Features => shape.game.features,
+            Inputs::Cells => shape.game.moves,
+        }
     }
 
-    fn encode(positions: Positions<'_>, index: usize, inputs: &mut [f32]) {
-        positions.write_features(index, inputs);
+    fn encode(shape: &Shape, positions: Positions<'_>, index: usize, inputs: &mut [f32]) {
+        match shape.config.inputs {
+            Inputs::Features => positions.write_features(index, inputs),
+            Inputs::Cells => {
+                positions.write_cells(index, inputs);
+                inputs.iter_mut().for_each(|cell| *cell = 2.0 * *cell - 1.0);
+            }
+        }
     }
 
     fn forward(&self, features: Tensor<2>) -> Tensor<2> {

@@ -13,7 +13,7 @@ use burn::{
 
 pub(super) use self::{
     batching::Batching,
-    dense::{Forward, footprint},
+    dense::{DENSE_OPTIMISER, Forward, footprint, summed_loss},
     layers::Layers,
     optimiser::OptimiserConfig,
     parameters::floats,
@@ -35,13 +35,13 @@ pub(super) trait Trainable: Module + Sync + 'static {
     /// How many batches are worth handing to a thread.
     const BATCHES_A_JOB: usize = 1;
 
-    /// As [`Network::outputs`].
+    /// The outputs for each position, one after another.
     fn outputs(&self, positions: Positions<'_>, padding: Padding, frame: &Frame) -> Vec<f32>;
 
     /// The summed loss of a shard.
     fn loss(&self, positions: Positions<'_>, targets: &[Target], frame: &Frame) -> Tensor<1>;
 
-    /// As [`Network::crossings`].
+    /// Where its sheets cross each position's line, for [`Network::crossings`].
     fn crossings(
         &self,
         _positions: Positions<'_>,
@@ -66,6 +66,7 @@ pub(super) struct TensorNetwork<M> {
     layouts: Vec<Layout>,
     optimiser: Optimiser,
     frame: Frame,
+    backend: Backend,
 }
 
 impl<M: Trainable> TensorNetwork<M> {
@@ -73,24 +74,16 @@ impl<M: Trainable> TensorNetwork<M> {
         let layouts = shape.layouts();
         let optimiser = Optimiser::new(M::OPTIMISER, &layouts, matrices(&model, None));
         let (device, batching) = (backend.device(), Batching::new(backend, shape));
-        Self { model, layouts, optimiser, frame: Frame { shape: *shape, device, batching } }
-    }
-}
-
-impl<M: Trainable> Network for TensorNetwork<M> {
-    fn outputs(&self, positions: Positions<'_>, padding: Padding) -> Vec<f32> {
-        self.model.outputs(positions, padding, &self.frame)
-    }
-
-    fn crossings(&self, positions: Positions<'_>, within: f32) -> Vec<Vec<(f32, f32)>> {
-        self.model.crossings(positions, within, &self.frame)
+        Self {
+            model,
+            layouts,
+            optimiser,
+            frame: Frame { shape: *shape, device, batching },
+            backend: backend.clone(),
+        }
     }
 
-    fn job_size(&self) -> usize {
-        self.frame.batching.batch() * M::BATCHES_A_JOB
-    }
-
-    fn step(
+    fn descend(
         &mut self,
         positions: Positions<'_>,
         targets: &[Target],
@@ -114,9 +107,35 @@ impl<M: Trainable> Network for TensorNetwork<M> {
         self.model = with_matrices(self.model.clone(), stepped);
         loss
     }
+}
+
+impl<M: Trainable> Network for TensorNetwork<M> {
+    fn outputs(&self, positions: Positions<'_>, padding: Padding) -> Vec<f32> {
+        self.backend.run(|| self.model.outputs(positions, padding, &self.frame))
+    }
+
+    fn crossings(&self, positions: Positions<'_>, within: f32) -> Vec<Vec<(f32, f32)>> {
+        self.backend.run(|| self.model.crossings(positions, within, &self.frame))
+    }
+
+    fn job_size(&self) -> usize {
+        self.frame.batching.batch() * M::BATCHES_A_JOB
+    }
+
+    fn step(
+        &mut self,
+        positions: Positions<'_>,
+        targets: &[Target],
+        rates: Rates,
+        workers: &Workers,
+    ) -> f32 {
+        self.backend.clone().run(|| self.descend(positions, targets, rates, workers))
+    }
 
     fn weights(&self) -> Vec<f32> {
-        matrices(&self.model, None).into_iter().flat_map(floats).collect()
+        self.backend
+            .run(|| Vec::from_iter(matrices(&self.model, None).into_iter().map(floats)))
+            .concat()
     }
 
     fn set_weights(&mut self, mut weights: &[f32]) {

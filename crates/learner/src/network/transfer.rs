@@ -11,21 +11,23 @@ impl Shape {
     /// bar has begins at zero. The error says why there are none.
     pub fn inherit(&self, from: &Self, mut weights: &[f32]) -> Result<Vec<f32>, String> {
         let on_this_game = Self { game: self.game, outputs: self.outputs, ..*from };
-        let is_windows = self.config.body == Body::Windows;
+        let ignores_board = match self.config.body {
+            Body::Windows => !self.has_policy(),
+            body => body == Body::Resnet,
+        };
         let has_same_keys = match self.config.body {
             Body::Windows => self.config.window == from.config.window,
             Body::Sheets => self.config.sheets == from.config.sheets,
+            Body::Mlp => self.config.inputs == from.config.inputs,
             _ => true,
         };
         if on_this_game.layouts() != self.layouts() || !has_same_keys {
             return Err(format!("give this run their `[network]`, which is {}", from.describe()));
         }
-        if (from.outputs > 1) != (self.outputs > 1) {
+        if from.has_policy() != self.has_policy() {
             return Err("only one of the two methods has a policy head".to_owned());
         }
-        if from.layouts() == self.layouts()
-            && (from.game == self.game || is_windows && self.outputs == 1)
-        {
+        if from.layouts() == self.layouts() && (from.game == self.game || ignores_board) {
             return Ok(weights.to_vec());
         }
         let (Some(small), Some(large)) = (from.game.bar, self.game.bar) else {
@@ -47,7 +49,7 @@ impl Shape {
             let numbers = weights.split_off(..old.len()).expect("the weights have been counted");
             let (mut rows, mut cols) = (Vec::new(), Vec::new());
             if old.dims.len() > 1 && old.dims[0] != new.dims[0] {
-                rows = self.architecture.moved_rows(small, large);
+                rows = self.architecture.moved_rows(self.config, small, large);
             }
             if old.name.starts_with("output.") {
                 cols =

@@ -1,8 +1,8 @@
 //! The two ways in which a checkpoint scores moves.
 
-use std::iter;
+use std::{iter, slice};
 
-use chomp_rules::{Encode, Rules};
+use chomp_rules::{Encode, Rules, Written};
 
 use crate::{
     network::{Network, Padding, Shape},
@@ -59,14 +59,31 @@ pub(super) struct Heads<'a, R> {
 
 impl<R: Encode> Evaluator<R::Position> for Heads<'_, R> {
     fn predict(&self, positions: &[R::Position]) -> Vec<Prediction> {
-        let outputs = self.network.outputs(self.rules.encode(positions), Padding::Full);
-        let prediction =
-            |(position, outputs)| Prediction::from_heads(actions(self.rules, position), outputs);
-        iter::zip(positions, outputs.chunks(self.shape.outputs)).map(prediction).collect()
+        if positions.iter().all(|position| self.rules.fits(position)) {
+            return read_heads(self.network, self.rules, positions);
+        }
+        // A network with no board of its own reads each bar on the smallest that holds it.
+        let on_its_own = |position| {
+            let written = self.rules.write(position);
+            let bar = written.as_bar().expect("only a bar lies outside its game");
+            read_heads(self.network, &bar.bounds(), slice::from_ref(bar))
+        };
+        positions.iter().flat_map(on_its_own).collect()
     }
 
     fn child(&self, position: &R::Position, index: usize) -> R::Position {
         let child = nth_child(self.rules, position, index);
         if self.shape.config.symmetric { self.rules.canonical(&child) } else { child }
     }
+}
+
+fn read_heads<R: Encode>(
+    network: &dyn Network,
+    rules: &R,
+    positions: &[R::Position],
+) -> Vec<Prediction> {
+    let outputs = network.outputs(rules.encode(positions), Padding::Full);
+    let prediction =
+        |(position, outputs)| Prediction::from_heads(actions(rules, position), outputs);
+    iter::zip(positions, outputs.chunks(1 + rules.action_count())).map(prediction).collect()
 }

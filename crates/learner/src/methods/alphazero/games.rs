@@ -7,25 +7,27 @@ use rand_distr::Gamma;
 use super::history::PlayedMove;
 use crate::{
     SearchConfig,
-    network::{Network, Padding},
+    network::Padding,
     random::Stream,
     search::{Prediction, Search, Tree, actions},
     subgame::Subgame,
+    trainer::Trainer,
 };
 
 /// The games that one thread plays in step.
 pub(super) const IN_STEP: usize = 128;
 
 /// Plays from each start to the end. Returns the moves, and the number of positions evaluated.
+/// Games that are still running at the deadline are dropped.
 pub(super) fn play(
     game: &Subgame<'_, impl Game + Encode>,
-    network: &dyn Network,
+    trainer: &Trainer<'_>,
     starts: &[State],
     config: &SearchConfig,
     rng: &mut Stream,
 ) -> (Vec<PlayedMove>, usize) {
     let predict = |states: &[State]| {
-        let outputs = game.encoded(states, |shown| network.outputs(shown, Padding::None));
+        let outputs = game.encoded(states, |shown| trainer.network.outputs(shown, Padding::None));
         let heads = states.iter().zip(outputs.chunks(1 + game.whole.action_count()));
         let prediction = |(&state, outputs)| {
             Prediction::from_heads(actions(game.whole, &game.member(state)), outputs)
@@ -36,7 +38,7 @@ pub(super) fn play(
     let mut finished = Vec::new();
     let mut running: Vec<(State, Vec<PlayedMove>)> =
         starts.iter().map(|&s| (s, Vec::new())).collect();
-    while !running.is_empty() {
+    while !running.is_empty() && !trainer.is_late() {
         let roots: Vec<_> = running.iter().map(|&(state, _)| state).collect();
         let mut trees = search.run(&roots, |tree| add_noise(tree, config, rng)).into_iter();
         running.retain_mut(|(state, moves)| {

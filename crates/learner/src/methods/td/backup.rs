@@ -9,10 +9,9 @@ use rustc_hash::FxHashSet;
 use super::{
     Targets, TdConfig,
     buffer::{self, ALL, Buffer, Entry, Label, Predicted},
-    domain::Domain,
     lost_set::LostSet,
 };
-use crate::{Workers, network::Network};
+use crate::{Workers, methods::domain::Domain, network::Network};
 
 /// The positions that a thread takes at a time: of the buffer, and of those that are new, whose
 /// probes are long.

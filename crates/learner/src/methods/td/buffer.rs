@@ -2,12 +2,13 @@
 
 use std::iter;
 
-use chomp_rules::Encode;
+use chomp_rules::{Encode, Game};
 use serde::{Deserialize, Serialize};
 
 use super::lost_set::LostSet;
 use crate::{
     Workers,
+    methods::domain::Domain,
     network::{Network, Padding},
 };
 
@@ -193,5 +194,17 @@ impl<P: Copy + Ord + std::hash::Hash + Send + Sync> Buffer<P> {
             room -= layer.len();
         }
         dropped
+    }
+}
+
+impl<R: Game + Encode> Domain<'_, R> {
+    /// Those of some positions that a buffer does not hold, each with its size.
+    pub(super) fn unheld(
+        &self,
+        buffer: &Buffer<R::Position>,
+        positions: impl IntoIterator<Item = R::Position>,
+    ) -> Vec<(u32, R::Position)> {
+        let sized = positions.into_iter().map(|position| (self.size(position), position));
+        sized.filter(|&(size, position)| !buffer.holds(size, position)).collect()
     }
 }

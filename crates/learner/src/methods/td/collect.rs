@@ -8,12 +8,12 @@ use rand::RngExt;
 use super::{
     CLEAR,
     buffer::{Buffer, Predicted},
-    domain::Domain,
     lost_set::LostSet,
     schedule::Workload,
 };
 use crate::{
     Workers,
+    methods::domain::Domain,
     network::{Network, Padding},
     random::{self, Stream},
 };

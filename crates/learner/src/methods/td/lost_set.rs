@@ -5,11 +5,8 @@ use std::hash::{BuildHasher, Hash};
 use chomp_rules::{Encode, Game};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{
-    buffer::{Buffer, Predicted},
-    domain::Domain,
-};
-use crate::Workers;
+use super::buffer::{Buffer, Predicted};
+use crate::{Workers, methods::domain::Domain};
 
 /// The positions that a thread takes at a time.
 const JOB: usize = 1024;

@@ -3,7 +3,8 @@
 use chomp_rules::{Encode, Game};
 use serde::{Deserialize, Serialize};
 
-use super::{TdConfig, domain::Domain};
+use super::TdConfig;
+use crate::methods::domain::Domain;
 
 /// Each new lost position makes some like it look lost too. So this last share of a budget looks
 /// for no more, and spends the time of each game on so many reviews.

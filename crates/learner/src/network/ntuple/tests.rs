@@ -106,7 +106,7 @@ fn a_step_is_adagrad_on_the_gradient_that_burn_finds() {
         |index: usize| before[index] - 0.1 * gradient[index] / squares[group(index).0].sqrt();
 
     let target = Target { is_lost: true, policy: vec![(1, 0.25), (2, 1.5), (3, 0.0)] };
-    let rates = Rates { muon: 0.0, adam: 0.0, adagrad: 0.1, is_averaged: false };
+    let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.1, is_averaged: false };
     let found_loss = network.step(bar.encode(&[outline]), &[target], rates, &workers);
     assert_close(&[found_loss], &[loss.into_scalar::<f32>()]);
     assert_close(&network.weights(), &(0..before.len()).map(stepped).collect::<Vec<_>>());
@@ -136,7 +136,7 @@ fn an_averaged_step_leaves_each_weight_the_mean_of_the_shards_that_read_it() {
     let targets: Vec<_> = outlines.iter().map(|_| Target::outcome(rng.random())).collect();
     let trained = |outlines, targets, is_averaged| {
         let mut network = shape.build(workers.backend(), &mut random::stream(5, 0));
-        let rates = Rates { muon: 0.0, adam: 0.0, adagrad: 0.1, is_averaged };
+        let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.1, is_averaged };
         network.step(bar.encode(outlines), targets, rates, &workers);
         network.weights()
     };

@@ -12,14 +12,14 @@ const NUMBERS_ON_GPU: usize = (1 << 30) / size_of::<f32>();
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Batching {
-    Cpu,
+    Cpu { shard: usize },
     Gpu(usize),
 }
 
 impl Batching {
     pub fn new(backend: &Backend, shape: &Shape) -> Self {
-        if !backend.is_gpu {
-            return Self::Cpu;
+        if !backend.is_gpu() {
+            return Self::Cpu { shard: shape.architecture.shard() };
         }
         let [_, a_position] = shape.architecture.footprint(shape, 1);
         Self::Gpu(1 << (NUMBERS_ON_GPU / a_position).clamp(SHARD, LARGEST_ON_GPU).ilog2())
@@ -28,7 +28,7 @@ impl Batching {
     /// The most positions in a forward pass.
     pub fn batch(self) -> usize {
         match self {
-            Self::Cpu => BATCH,
+            Self::Cpu { shard } => BATCH.min(shard),
             Self::Gpu(positions) => positions,
         }
     }
@@ -36,7 +36,7 @@ impl Batching {
     /// The most positions in a backward pass.
     pub fn shard(self) -> usize {
         match self {
-            Self::Cpu => SHARD,
+            Self::Cpu { shard } => shard,
             Self::Gpu(positions) => positions,
         }
     }
@@ -44,8 +44,8 @@ impl Batching {
     /// The rows of a batch of so many positions.
     pub fn rows(self, positions: usize, padding: Padding) -> usize {
         match (self, padding) {
-            (Self::Cpu, Padding::Full) => BATCH,
-            (Self::Cpu, Padding::None) => positions,
+            (Self::Cpu { .. }, Padding::Full) => self.batch(),
+            (Self::Cpu { .. }, Padding::None) => positions,
             // A GPU may compile kernels and allocate buffers for each new size.
             (Self::Gpu(_), _) => positions.next_power_of_two(),
         }
@@ -57,7 +57,7 @@ mod tests {
     use chomp_rules::{Chomp, Encode};
 
     use super::*;
-    use crate::{Body, Device, NetworkConfig};
+    use crate::{Body, NetworkConfig};
 
     #[test]
     fn a_gpu_gets_large_batches_of_small_networks() {
@@ -65,9 +65,9 @@ mod tests {
         let batching = |is_gpu, body| {
             let config = NetworkConfig { body, ..Default::default() };
             let shape = Shape::new(config, game.dimensions(), false).unwrap();
-            Batching::new(&Backend { is_gpu, ..Device::Cpu.open().unwrap() }, &shape)
+            Batching::new(&Backend::on(burn::tensor::Device::flex(), is_gpu).unwrap(), &shape)
         };
-        assert_eq!(batching(false, Body::Mlp), Batching::Cpu);
+        assert_eq!(batching(false, Body::Mlp), Batching::Cpu { shard: SHARD });
         assert_eq!(batching(true, Body::Mlp), Batching::Gpu(8192));
         assert_eq!(batching(true, Body::Conv), Batching::Gpu(256));
     }

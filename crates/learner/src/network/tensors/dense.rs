@@ -17,12 +17,15 @@ const ILLEGAL: f32 = -1e4;
 /// A logit this far on the right side has no gradient, which would otherwise be subnormal, and slow.
 const CERTAIN: f32 = 50.0;
 
-/// Such a module, with its encoding.
+pub(crate) const DENSE_OPTIMISER: OptimiserConfig =
+    OptimiserConfig { has_muon: true, beta_2: 0.999, clip_norm: None };
+
+/// A module that takes a row of inputs for each position.
 pub(crate) trait Forward: Module + Sync + 'static {
     fn input_count(shape: &Shape) -> usize;
 
     /// Sets the inputs for one of the positions. They arrive as zeros.
-    fn encode(positions: Positions<'_>, index: usize, inputs: &mut [f32]);
+    fn encode(shape: &Shape, positions: Positions<'_>, index: usize, inputs: &mut [f32]);
 
     /// `[batch, inputs]` to `[batch, outputs]`.
     fn forward(&self, inputs: Tensor<2>) -> Tensor<2>;
@@ -34,8 +37,7 @@ pub(crate) fn footprint(shape: &Shape, units: usize, shards: usize) -> [usize; 2
 }
 
 impl<M: Forward> Trainable for M {
-    const OPTIMISER: OptimiserConfig =
-        OptimiserConfig { has_muon: true, beta_2: 0.999, clip_norm: None };
+    const OPTIMISER: OptimiserConfig = DENSE_OPTIMISER;
 
     fn outputs(&self, positions: Positions<'_>, padding: Padding, frame: &Frame) -> Vec<f32> {
         let batch = |positions: Positions<'_>| {
@@ -47,7 +49,11 @@ impl<M: Forward> Trainable for M {
     }
 
     fn loss(&self, positions: Positions<'_>, targets: &[Target], frame: &Frame) -> Tensor<1> {
-        summed(self.forward(inputs::<M>(positions, positions.len(), frame)), targets, &frame.device)
+        summed_loss(
+            self.forward(inputs::<M>(positions, positions.len(), frame)),
+            targets,
+            &frame.device,
+        )
     }
 }
 
@@ -56,13 +62,13 @@ fn inputs<M: Forward>(positions: Positions<'_>, rows: usize, frame: &Frame) -> T
     let count = M::input_count(&frame.shape);
     let mut inputs = vec![0.0; rows * count];
     for (index, row) in inputs.chunks_mut(count).take(positions.len()).enumerate() {
-        M::encode(positions, index, row);
+        M::encode(&frame.shape, positions, index, row);
     }
     Tensor::from_data(TensorData::new(inputs, [rows, count]), &frame.device)
 }
 
 /// The summed cross-entropy of `[batch, outputs]` logits: on outcomes, and on any policy head.
-fn summed(outputs: Tensor<2>, targets: &[Target], device: &Device) -> Tensor<1> {
+pub(crate) fn summed_loss(outputs: Tensor<2>, targets: &[Target], device: &Device) -> Tensor<1> {
     match outputs.dims()[1] - 1 {
         0 => of_outcomes(outputs, targets, device),
         moves => {

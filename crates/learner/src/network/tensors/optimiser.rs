@@ -4,8 +4,9 @@ use std::fmt;
 
 use burn::{
     optim::{
-        Adam, AdamConfig, AdamState, AdaptiveMomentumState, Muon, MuonConfig, MuonState, Optimizer,
-        RecordState, StateSink, momentum::MomentumState,
+        Adam, AdamConfig, AdamState, AdaptiveMomentumState, MuonConfig, MuonState, Optimizer,
+        RecordState, StateSink,
+        momentum::{MomentumConfig, MomentumState},
     },
     tensor::{Device, Tensor},
 };
@@ -39,7 +40,6 @@ impl OptimiserConfig {
 
 pub(super) struct Optimiser {
     config: OptimiserConfig,
-    muon: Muon,
     adam: Adam,
     layouts: Vec<Layout>,
     momenta: Vec<Momentum>,
@@ -79,7 +79,6 @@ impl Optimiser {
         };
         Self {
             config,
-            muon: MuonConfig::new().build(),
             adam: AdamConfig::new().with_epsilon(1e-8).with_beta_2(config.beta_2).build(),
             layouts: layouts.to_vec(),
             momenta: layouts.iter().zip(parameters).map(at_rest).collect(),
@@ -98,14 +97,15 @@ impl Optimiser {
         if let Some(longest) = self.config.clip_norm {
             shards = vec![clipped(&shards, longest)];
         }
+        let nesterov = MomentumConfig { momentum: rates.momentum, dampening: 0.0, nesterov: true };
+        let muon = MuonConfig::new().with_momentum(nesterov).build();
         let jobs = parameters.into_iter().zip(self.momenta.drain(..)).enumerate();
         let stepped = workers.map(jobs, |(index, (parameter, momentum))| {
             let gradient = summed(&shards, index);
             const KEPT: &str = "both optimisers keep a state";
             match momentum {
                 Momentum::Muon(state) => {
-                    let (stepped, state) =
-                        self.muon.step(rates.muon, parameter, gradient, Some(state));
+                    let (stepped, state) = muon.step(rates.muon, parameter, gradient, Some(state));
                     (stepped, Momentum::Muon(state.expect(KEPT)))
                 }
                 Momentum::Adam(state) => {
@@ -184,7 +184,8 @@ mod tests {
         let config = OptimiserConfig { has_muon: true, beta_2: 0.999, clip_norm: None };
         let mut optimiser =
             Optimiser::new(config, std::slice::from_ref(&layout), parameters.clone());
-        let rates = Rates { muon: 0.02, adam: 0.005, adagrad: 0.1, is_averaged: false };
+        let rates =
+            Rates { muon: 0.02, momentum: 0.95, adam: 0.005, adagrad: 0.1, is_averaged: false };
         for step in 0..2_000 {
             let gradients = of([f32::from(step == 0), 0.0, 0.0, 1.0]);
             parameters = optimiser.step(parameters, vec![gradients], rates, &workers);

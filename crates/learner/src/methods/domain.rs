@@ -1,11 +1,10 @@
-//! The positions that TD learns: twins once, and none outside the syllabus.
+//! The positions that a method with no tables learns: twins once, and none outside the syllabus.
 
 use std::ops::{Range, RangeInclusive};
 
 use chomp_rules::{Encode, Game, Positions};
 use rand::{Rng, RngExt};
 
-use super::buffer::Buffer;
 use crate::Syllabus;
 
 /// A game whose every child, start and draw is the twin that the network is shown.
@@ -39,7 +38,7 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
     }
 
     #[inline]
-    fn canonical(&self, position: R::Position) -> R::Position {
+    pub fn canonical(&self, position: R::Position) -> R::Position {
         if self.symmetric { self.game.canonical(&position) } else { position }
     }
 
@@ -48,14 +47,9 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
         self.game.children(position).map(|child| self.canonical(child))
     }
 
-    /// Those of some positions that a buffer does not hold, each with its size.
-    pub fn unheld(
-        &self,
-        buffer: &Buffer<R::Position>,
-        positions: impl IntoIterator<Item = R::Position>,
-    ) -> Vec<(u32, R::Position)> {
-        let sized = positions.into_iter().map(|position| (self.size(position), position));
-        sized.filter(|&(size, position)| !buffer.holds(size, position)).collect()
+    /// Whether a position, which may come from a file, is one that it could have drawn.
+    pub fn has(&self, position: R::Position) -> bool {
+        self.game.contains(position) || self.game.fits(&position)
     }
 
     pub fn random_child(&self, position: R::Position, rng: &mut impl Rng) -> Option<R::Position> {
