@@ -70,9 +70,11 @@ fn it_ends_cleanly_while_the_driver_compiles_shaders() {
 /// It trains to the same loss, trades checkpoints with the CPU, learns a board, and plays the same bites.
 #[cfg(any(feature = "tch", feature = "wgpu"))]
 fn agrees_with_the_cpu(chomp: &Sandbox, device: &str, lesson: &str, exam: &str) {
-    for (name, settings) in
-        [("mlp", ""), ("conv", "--set method=alphazero --set network.body=conv")]
-    {
+    for (name, settings) in [
+        ("mlp", ""),
+        ("conv", "--set method=alphazero --set network.body=conv"),
+        ("resnet", "--set method=policy_iteration --set network.body=resnet"),
+    ] {
         let train = format!(
             "train quick.toml {} --set board=4x5 --set iterations=1 --set training.steps=9 {settings}",
             crate::harness::TINY

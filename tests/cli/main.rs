@@ -18,6 +18,7 @@ mod listing;
 mod long_boards;
 mod ordinals;
 mod other_tools;
+mod policies;
 mod proving;
 mod refusals;
 mod relatives;

@@ -103,6 +103,8 @@ fn the_manual_gives_every_key_with_its_default() {
     // Some keys are written only where they are set.
     let unusual = [
         "td.games=1",
+        "policy_iteration.games=1",
+        "network.inputs=cells",
         "until=perfect",
         "training.averaged=true",
         "network.window=3",

@@ -27,8 +27,6 @@ pub(crate) struct Trainer<'a> {
     /// The share of the rates that a method's own schedule leaves.
     annealed: f64,
     pub deadline: Option<Deadline>,
-    /// The loss of the latest step.
-    loss: f32,
     /// Measured on an iteration's first batch, if the network has a policy head.
     pub heads: Option<HeadMetrics>,
 }
@@ -56,7 +54,6 @@ impl<'a> Trainer<'a> {
             momentum: MOMENTUM,
             annealed: 1.0,
             deadline: None,
-            loss: 0.0,
             heads: None,
         }
     }
@@ -91,19 +88,21 @@ impl<'a> Trainer<'a> {
         self.network.outputs_in_parallel(positions, self.workers)
     }
 
-    /// Takes one step on a batch, and returns its mean loss. Past the deadline it takes none, and
-    /// repeats the last loss.
+    /// Calls `step` so many times, or until the run is late, and returns the mean of its losses.
+    pub fn repeat(&mut self, steps: u32, mut step: impl FnMut(&mut Self) -> f32) -> Option<f32> {
+        let timely = (0..steps).map_while(|_| (!self.is_late()).then(|| step(self)));
+        let losses: Vec<_> = timely.collect();
+        (!losses.is_empty()).then(|| losses.iter().sum::<f32>() / losses.len() as f32)
+    }
+
+    /// Takes one step on a batch, and returns its mean loss.
     pub fn step(&mut self, positions: Positions<'_>, targets: &[Target]) -> f32 {
         if self.shape.has_policy() && self.heads.is_none() {
             self.heads = Some(HeadMetrics::of(&self.outputs(positions), targets));
         }
-        if self.steps_taken > 0 && self.is_late() {
-            return self.loss;
-        }
         let rates = self.rates();
         self.steps_taken += 1;
-        self.loss = self.network.step(positions, targets, rates, self.workers);
-        self.loss
+        self.network.step(positions, targets, rates, self.workers)
     }
 
     /// Adagrad's rate falls by itself, and needs no schedule.

@@ -3,20 +3,28 @@
 use std::num::NonZeroUsize;
 
 use chomp_learner::{
-    Body, Checkpoint, CheckpointError, Device, Learner, LearnerConfig, LearnerError, Method,
-    NetworkPlayer, Syllabus, Until, Workers,
+    Body, Checkpoint, CheckpointError, Device, Inputs, Learner, LearnerConfig, LearnerError,
+    Method, NetworkPlayer, Syllabus, Until, Workers,
 };
 use chomp_rules::{
     Bite, Board, Chomp, Game, GameId, Oracle, Outcome, Outlines, Player, Position, Rules, State,
 };
 
-const METHODS: [Method; 5] =
-    [Method::Afterstate, Method::MemoryOnly, Method::Alphazero, Method::Azal, Method::Td];
+const METHODS: [Method; 6] = [
+    Method::Afterstate,
+    Method::MemoryOnly,
+    Method::Alphazero,
+    Method::Azal,
+    Method::Td,
+    Method::PolicyIteration,
+];
 
 /// Each method with an MLP, and each other body with some method.
 fn every_kind(iterations: u32) -> impl Iterator<Item = LearnerConfig> {
     let others = [
         (Method::Alphazero, Body::Conv),
+        (Method::PolicyIteration, Body::Resnet),
+        (Method::Td, Body::Resnet),
         (Method::Td, Body::Windows),
         (Method::Afterstate, Body::Windows),
         (Method::Td, Body::Tuples),
@@ -28,7 +36,8 @@ fn every_kind(iterations: u32) -> impl Iterator<Item = LearnerConfig> {
         move |(method, body)| {
             let mut config = small(method, iterations);
             config.network.body = body;
-            config.network.width = if body == Body::Conv { 16 } else { config.network.width };
+            config.network.width =
+                if matches!(body, Body::Conv | Body::Resnet) { 16 } else { config.network.width };
             config
         },
     )
@@ -85,6 +94,11 @@ fn small(method: Method, iterations: u32) -> LearnerConfig {
     (config.training.batch, config.training.steps) = (300, 20);
     (config.td.games, config.td.reviews, config.td.curriculum) = (500, 500, 0.3);
     config.search.simulations = 50;
+    let policy = &mut config.policy_iteration;
+    (policy.games, policy.reviews, policy.buffer) = (64, 600, 1000);
+    if method == Method::PolicyIteration {
+        (config.network.inputs, config.training.muon_rate) = (Inputs::Cells, 0.01);
+    }
     config
 }
 
@@ -198,8 +212,11 @@ fn a_network_plays_positions_of_any_size_as_it_plays_their_numbers() {
         assert_eq!(player.expect(&any, &turned).unwrap(), numbered.expect(&game, &states).unwrap());
 
         let choose = |bar: &str| player.choose(&any, &[bar.parse().unwrap()]);
-        assert_eq!(choose("6x6").is_ok(), config.network.body == Body::Windows);
-        assert!(choose("33x33").unwrap_err().to_string().contains("33 columns"));
+        let body = config.network.body;
+        assert_eq!(choose("6x6").is_ok(), matches!(body, Body::Windows | Body::Resnet));
+        let (bar, cause) =
+            if body == Body::Resnet { ("300x300", "65536 cells") } else { ("33x33", "33 columns") };
+        assert!(choose(bar).unwrap_err().to_string().contains(cause));
     }
 }
 
@@ -247,6 +264,7 @@ fn a_saved_network_makes_the_same_bite_however_it_is_asked() {
         (Method::Alphazero, 9),
         (Method::MemoryOnly, 0),
         (Method::Td, 0),
+        (Method::PolicyIteration, 0),
     ] {
         let checkpoint = train("4x5", &small(method, 1), 2);
         let [reloaded, original] =
@@ -356,6 +374,69 @@ fn a_run_until_perfect_is_the_same_on_any_threads_and_however_it_is_resumed() {
     }
     assert!(learner.is_perfect());
     assert!(learner.checkpoint("8x9".to_owned()).to_bytes() == train("8x9", &config, 1).to_bytes());
+}
+
+fn policy_until_perfect(seed: u64) -> LearnerConfig {
+    let mut config = small(Method::PolicyIteration, 400);
+    (config.until, config.seed, config.network.width) = (Until::Perfect, seed, 64);
+    (config.training.batch, config.training.cooldown_share) = (128, 0.0);
+    config
+}
+
+#[test]
+fn a_policy_that_passes_its_own_check_is_perfect() {
+    let workers = workers(2);
+    for (seed, board) in (0..).zip(["1x1", "1x5", "6x7", "7x4", "2x33", "5x5"]) {
+        let (game, mut config) = (chomp(board), policy_until_perfect(seed));
+        config.network.symmetric = seed % 3 > 0;
+        let mut learner = Learner::new(&game, &config, Syllabus::default(), &workers).unwrap();
+        while learner.iterate().unwrap().is_some() {}
+        assert!(learner.is_perfect(), "{board}");
+        let player = player_of(learner.checkpoint(board.to_owned()), &workers);
+        assert_eq!(BruteForce::of(&game).mistakes(&game, &player), 0, "{board}");
+    }
+}
+
+#[test]
+fn a_policy_that_is_too_small_for_its_board_never_passes() {
+    let (game, workers, mut config) = (chomp("5x6"), workers(2), policy_until_perfect(1));
+    (config.network.width, config.network.blocks, config.training.steps) = (2, 0, 2);
+    // With so few reviews, it checks the whole board often.
+    (config.policy_iteration.games, config.policy_iteration.reviews) = (1, 0);
+    let mut learner = Learner::new(&game, &config, Syllabus::default(), &workers).unwrap();
+    while learner.iterate().unwrap().is_some() {}
+    assert!(!learner.is_perfect() && learner.phases().iter().any(|phase| phase.name == "check"));
+}
+
+#[test]
+fn a_policy_ends_with_the_same_weights_on_any_threads_and_however_it_is_resumed() {
+    let (game, workers, mut config) = (chomp("5x6"), workers(3), policy_until_perfect(1));
+    config.training.batch = 600;
+    let new = || Learner::new(&game, &config, Syllabus::default(), &workers).unwrap();
+    let mut learner = new();
+    while learner.iterate().unwrap().is_some() {
+        learner = new().restored(&learner.snapshot()).unwrap();
+    }
+    assert!(learner.is_perfect());
+    assert!(learner.checkpoint("5x6".to_owned()).to_bytes() == train("5x6", &config, 1).to_bytes());
+}
+
+#[test]
+fn past_its_deadline_a_learner_takes_no_more_steps() {
+    let (game, workers) = (chomp("4x5"), workers(2));
+    for method in [Method::Afterstate, Method::Alphazero, Method::Td, Method::PolicyIteration] {
+        let config = small(method, 9);
+        let mut learner = Learner::new(&game, &config, Syllabus::default(), &workers).unwrap();
+        learner.iterate().unwrap();
+        let weights = |learner: &Learner<'_>| {
+            let bytes = learner.checkpoint("4x5".to_owned()).to_bytes();
+            bytes[300..bytes.len() - 4].to_vec()
+        };
+        let before = weights(&learner);
+        learner.set_deadline(Box::new(|| true));
+        learner.iterate().unwrap();
+        assert!(before == weights(&learner), "{method}");
+    }
 }
 
 #[test]

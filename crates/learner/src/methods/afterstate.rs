@@ -99,18 +99,16 @@ impl<'a, G: Game + Encode> Afterstate<'a, G> {
                 game.place(game.whole.rank(at)).is_some_and(|place| memory.is_lost(place))
             };
             lines.believe(game.whole, game.whole.positions().filter(is_lost));
-            let step = |_| {
+            return trainer.repeat(config.steps, |trainer| {
                 let (bars, targets) = lines.batch(config.batch, rng);
                 trainer.step(Positions::Bars(lines.board, &bars), &targets)
-            };
-            return Some((0..config.steps).map(step).sum::<f32>() / config.steps as f32);
+            });
         }
         let buffer = ReplayBuffer::new(&self.memory, &self.game);
-        let step = |_| {
+        trainer.repeat(config.steps, |trainer| {
             let (states, targets) = buffer.batch(config, rng);
             self.game.encoded(&states, |shown| trainer.step(shown, &targets))
-        };
-        Some((0..config.steps).map(step).sum::<f32>() / config.steps as f32)
+        })
     }
 
     /// What the memory says of each state of the whole game.

@@ -71,37 +71,41 @@ impl<'a, G: Game + Encode> AlphaZero<'a, G> {
 
     /// Fits the network to the latest games, and returns the mean loss.
     fn fit(&mut self, rng: &mut Stream) -> Option<f32> {
-        let (examples, config) = (self.history.examples(), &self.config.training);
-        let mut total = 0.0;
-        for _ in 0..config.steps {
-            let batch: Vec<_> = examples.choose_iter(rng)?.take(config.batch).collect();
-            let targets = self.workers.map(batch.chunks(SHARD), |shard| {
-                shard.iter().map(|played| self.target(played)).collect::<Vec<_>>()
-            });
-            let targets: Vec<_> = targets.into_iter().flatten().collect();
+        let Self { config, game, history, trainer, labels, workers } = self;
+        let (examples, config) = (history.examples(), &config.training);
+        let mut drawn = examples.choose_iter(rng)?;
+        let target = |played: &&&PlayedMove| target(game, *labels, config.label_weight, played);
+        trainer.repeat(config.steps, |trainer| {
+            let batch: Vec<_> = drawn.by_ref().take(config.batch).collect();
+            let shard = |shard: &[_]| Vec::from_iter(shard.iter().map(target));
+            let targets = workers.map(batch.chunks(SHARD), shard).into_iter().flatten();
             let states: Vec<_> = batch.iter().map(|played| played.state).collect();
-            total += self.game.encoded(&states, |shown| self.trainer.step(shown, &targets));
-        }
-        Some(total / config.steps as f32)
+            game.encoded(&states, |shown| trainer.step(shown, &Vec::from_iter(targets)))
+        })
     }
+}
 
-    /// The game's result, the search's visits and, with labels, the winning moves.
-    fn target(&self, played: &PlayedMove) -> Target {
-        let (game, position) = (self.game.whole, self.game.member(played.state));
-        let all: f32 = played.visits.iter().copied().map(f32::from).sum();
-        let (mut visits, mut policy, mut winning) = (played.visits.iter(), Vec::new(), Vec::new());
-        for (step, child) in game.options(&position) {
-            let is_lost = |truth: &dyn Oracle| truth.outcome(game.rank(child)) == Outcome::Loss;
-            winning.extend(self.labels.is_some_and(is_lost).then_some(policy.len()));
-            let share = visits.next().map_or(0.0, |&visits| f32::from(visits) / all);
-            policy.push((game.action(step), share));
-        }
-        // Cross-entropy is linear in its target, so the two policy losses are taken as one.
-        for &place in &winning {
-            policy[place].1 += self.config.training.label_weight as f32 / winning.len() as f32;
-        }
-        Target { is_lost: played.is_lost, policy }
+/// The game's result, the search's visits and, with labels, the winning moves.
+fn target(
+    game: &Subgame<'_, impl Game + Encode>,
+    labels: Option<&dyn Oracle>,
+    label_weight: f64,
+    played: &PlayedMove,
+) -> Target {
+    let (game, position) = (game.whole, game.member(played.state));
+    let all: f32 = played.visits.iter().copied().map(f32::from).sum();
+    let (mut visits, mut policy, mut winning) = (played.visits.iter(), Vec::new(), Vec::new());
+    for (step, child) in game.options(&position) {
+        let is_lost = |truth: &dyn Oracle| truth.outcome(game.rank(child)) == Outcome::Loss;
+        winning.extend(labels.is_some_and(is_lost).then_some(policy.len()));
+        let share = visits.next().map_or(0.0, |&visits| f32::from(visits) / all);
+        policy.push((game.action(step), share));
     }
+    // Cross-entropy is linear in its target, so the two policy losses are taken as one.
+    for &place in &winning {
+        policy[place].1 += label_weight as f32 / winning.len() as f32;
+    }
+    Target { is_lost: played.is_lost, policy }
 }
 
 impl<'a, G: Game + Encode> Algorithm<'a> for AlphaZero<'a, G> {

@@ -135,7 +135,7 @@ impl<'a, G: Game + Encode> Algorithm<'a> for PolicyIteration<'a, G> {
         self.advance_curriculum(unknown as f64 / starts.len() as f64, progress);
         clock.lap("buffer");
 
-        let loss = (!self.schedule.is_perfect).then(|| self.train(examples, &mut rng));
+        let loss = if self.schedule.is_perfect { None } else { self.train(examples, &mut rng) };
         clock.lap("steps");
         Report { loss, ..report }
     }
@@ -222,28 +222,28 @@ impl<'a, G: Game + Encode> PolicyIteration<'a, G> {
     }
 
     /// Takes an iteration's steps, and returns their mean loss.
-    fn train(&mut self, examples: Examples<G::Position>, rng: &mut Stream) -> f32 {
+    fn train(&mut self, examples: Examples<G::Position>, rng: &mut Stream) -> Option<f32> {
         let (config, decay) =
             (&self.config.training, self.config.policy_iteration.ema_decay as f32);
         let size = config.batch.min(SMALLEST_BATCH.max(2 * examples.len()));
-        let Some(sampler) = examples.sampler(config) else { return f32::NAN };
+        let Some(sampler) = examples.sampler(config) else { return Some(f32::NAN) };
         self.trainer.anneal(self.rate_share());
 
         let mut average = self.trainer.network.weights();
         if let Some(latest) = &self.latest {
             self.trainer.network.set_weights(latest);
         }
-        let mut total = 0.0;
-        for _ in 0..config.steps {
+        let loss = self.trainer.repeat(config.steps, |trainer| {
             let (positions, targets) = sampler.batch(&self.domain, size, rng, self.workers);
-            total += self.trainer.step(self.domain.encode(&positions), &targets);
-            let latest = self.latest.insert(self.trainer.network.weights());
+            let loss = trainer.step(self.domain.encode(&positions), &targets);
+            let latest = self.latest.insert(trainer.network.weights());
             for (mean, weight) in iter::zip(&mut average, latest) {
                 *mean = decay * *mean + (1.0 - decay) * *weight;
             }
-        }
+            loss
+        });
         self.trainer.network.set_weights(&average);
-        total / config.steps as f32
+        loss
     }
 }
 

@@ -201,11 +201,12 @@ impl<R: Game + Encode> Td<'_, R> {
             for _ in 0..passes.min(PASSES_A_ROUND) {
                 passes -= 1;
                 unsure.shuffle(rng);
-                losses.extend(unsure.chunks(self.batch).map(|batch| {
+                losses.extend(unsure.chunks(self.batch).map_while(|batch| {
                     let example =
                         |entry: &Entry<_>| (entry.position, Target::outcome(entry.is_lost()));
                     let (positions, targets): (Vec<_>, Vec<_>) = batch.iter().map(example).unzip();
-                    self.trainer.step(self.rules.encode(&positions), &targets)
+                    let positions = self.rules.encode(&positions);
+                    (!self.trainer.is_late()).then(|| self.trainer.step(positions, &targets))
                 }));
                 clock.lap("steps");
                 buffer::predict(

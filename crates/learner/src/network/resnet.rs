@@ -67,17 +67,7 @@ impl Architecture for Resnet {
     }
 
     fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network> {
-        let (width, mut layers) = (shape.config.width, Layers { device: &backend.device(), rng });
-        let input = layers.linear(TAPS, width);
-        let block = |_| PoolingBlock {
-            first: layers.linear(TAPS * width, width),
-            pooled: layers.linear(width, width),
-            second: layers.linear(TAPS * width, width),
-        };
-        let blocks = (0..shape.config.blocks).map(block).collect();
-        let (head, value) = (layers.linear(width, width), layers.linear(width, 1));
-        let policy = shape.has_policy().then(|| layers.linear(width, 1));
-        let model = ResnetModule { input, blocks, head, value, policy };
+        let model = ResnetModule::new(shape, Layers { device: &backend.device(), rng });
         Box::new(TensorNetwork::new(model, shape, backend))
     }
 
@@ -105,6 +95,20 @@ impl Architecture for Resnet {
 }
 
 impl ResnetModule {
+    fn new(shape: &Shape, mut layers: Layers<'_, Stream>) -> Self {
+        let width = shape.config.width;
+        let input = layers.linear(TAPS, width);
+        let block = |_| PoolingBlock {
+            first: layers.linear(TAPS * width, width),
+            pooled: layers.linear(width, width),
+            second: layers.linear(TAPS * width, width),
+        };
+        let blocks = (0..shape.config.blocks).map(block).collect();
+        let (head, value) = (layers.linear(width, width), layers.linear(width, 1));
+        let policy = shape.has_policy().then(|| layers.linear(width, 1));
+        Self { input, blocks, head, value, policy }
+    }
+
     /// `[positions, outputs]`.
     fn forward(&self, grid: &dyn Grid) -> Tensor<2> {
         let input = relu(grid.convolve(grid.ones(), &self.input));

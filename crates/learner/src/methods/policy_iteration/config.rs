@@ -22,7 +22,7 @@ pub struct PolicyIterationConfig {
     pub ema_decay: f64,
     /// Muon's momentum. Default 0.85.
     pub momentum: f64,
-    /// After the curriculum, the learning rates fall as this power of the iterations. Default 4.
+    /// After the curriculum, the learning rates fall as this power of the iterations. Default 5.
     pub annealing: f64,
 }
 
@@ -37,7 +37,7 @@ impl Default for PolicyIterationConfig {
             buffer: 8000,
             ema_decay: 0.95,
             momentum: 0.85,
-            annealing: 4.0,
+            annealing: 5.0,
         }
     }
 }

@@ -41,3 +41,32 @@ fn a_bars_outputs_are_the_same_in_any_batch_and_on_any_board() {
         }
     }
 }
+
+#[test]
+#[ignore = "a benchmark: run it with --nocapture"]
+fn speed_of_the_two_convolutions() {
+    let (board, device) = (Board::new(6, 7).unwrap(), burn::tensor::Device::flex());
+    let (game, rng) = (Outlines::new(board).unwrap(), &mut random::stream(1, 0));
+    let config = NetworkConfig { body: Body::Resnet, width: 32, blocks: 3, ..Default::default() };
+    let shape = Shape::new(config, board.dimensions(), true).unwrap();
+    let model = ResnetModule::new(&shape, Layers { device: &device, rng });
+    let bars = Vec::from_iter((0..SHARD).map(|_| game.random_position(rng).rows().collect()));
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for (is_training, is_gathered) in [(false, false), (false, true), (true, false), (true, true)] {
+        let device = if is_training { device.clone().autodiff() } else { device.clone() };
+        let pass = || {
+            let grid: Box<dyn Grid> = match is_gathered {
+                true => Box::new(Gathered::new(&bars, board, &device)),
+                false => Box::new(Masked::new(&bars, board, &device)),
+            };
+            match is_training {
+                true => drop(model.clone().train().forward(&*grid).sum().backward()),
+                false => drop(model.forward(&*grid)),
+            }
+        };
+        let began = std::time::Instant::now();
+        one_thread.install(|| (0..100).for_each(|_| pass()));
+        let rate = (100 * SHARD) as f64 / began.elapsed().as_secs_f64();
+        println!("training {is_training}, gathered {is_gathered}: {rate:.0} positions a second");
+    }
+}
