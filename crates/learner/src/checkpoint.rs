@@ -14,7 +14,7 @@ use crate::{Body, LearnerError, Method, NetworkConfig, NoBurn, network::Shape};
 const MAGIC: &[u8; 8] = b"CHOMPNET";
 /// Each format is the one before with more methods, bodies and keys. A file has the lowest it can.
 const VERSION: u32 = 4;
-/// It may spell out a poset.
+/// The most bytes of a header, which may spell out a poset.
 const LONGEST_HEADER: u32 = 4_000_000;
 
 /// What a network is, and how it came to be.
@@ -22,9 +22,9 @@ const LONGEST_HEADER: u32 = 4_000_000;
 pub struct Provenance {
     /// The board that its inputs cover, as a config names it.
     pub board: String,
-    /// How it learned, which also decides what its outputs mean.
+    /// How the network learned, which also decides what its outputs mean.
     pub method: Method,
-    /// Its shape.
+    /// The network's shape.
     pub network: NetworkConfig,
     /// The seed of its run.
     pub seed: u64,
@@ -60,16 +60,16 @@ pub enum CheckpointError {
     /// Reading failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// It is some other kind of file.
+    /// The file is of some other kind.
     #[error("it is not a checkpoint")]
     Foreign,
-    /// It was written in a format that this version does not know.
+    /// The file was written in a format that this version does not know.
     #[error("it is a checkpoint of format {0}, and this version reads formats 1 to {VERSION}")]
     UnknownFormat(u32),
-    /// It was cut or altered.
+    /// The file was cut or altered.
     #[error("the checkpoint is damaged: {0}")]
     Damaged(String),
-    /// It is sound, but this build cannot run it.
+    /// The file is sound, but this build cannot run it.
     #[error(transparent)]
     NoBurn(NoBurn),
 }
@@ -132,12 +132,12 @@ impl Checkpoint {
         Ok(Self { provenance, weights })
     }
 
-    /// The number of its weights.
+    /// The number of the checkpoint's weights.
     pub fn weight_count(&self) -> usize {
         self.weights.len()
     }
 
-    /// Whether it is a network, and not the table of [`Method::MemoryOnly`].
+    /// Whether the checkpoint is a network, and not the table of [`Method::MemoryOnly`].
     pub fn has_network(&self) -> bool {
         self.provenance.method != Method::MemoryOnly
     }

@@ -29,7 +29,7 @@ pub struct LearnerConfig {
     pub self_play: SelfPlayConfig,
     /// AlphaZero's tree search, and how long its games are kept.
     pub search: SearchConfig,
-    /// How the network is fitted to them.
+    /// How the network is fitted to what self-play finds.
     pub training: TrainingConfig,
     /// The settings of TD learning.
     #[serde(skip_serializing_if = "is_default")]
@@ -65,10 +65,10 @@ impl Default for LearnerConfig {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Until {
-    /// Its budget of iterations or of time.
+    /// The run's budget of iterations or of time.
     #[default]
     Budget,
-    /// That, or the learner's own checks finding nothing to mend. No solver has a say.
+    /// The budget, or the learner's own checks finding nothing to mend. No solver has a say.
     Perfect,
 }
 

@@ -144,12 +144,12 @@ impl<'a> Learner<'a> {
         self.time_spent.max(f64::from(self.iteration) / f64::from(self.config.iterations)).min(1.0)
     }
 
-    /// Whether it has used up its iterations or its time, or has found itself perfect.
+    /// Whether the run has used up its iterations or its time, or has found itself perfect.
     pub fn is_done(&self) -> bool {
         self.iteration >= self.config.iterations || self.time_spent >= 1.0 || self.is_perfect
     }
 
-    /// Whether it runs [`Until::Perfect`], and its own checks find nothing to mend.
+    /// Whether the learner runs [`Until::Perfect`], and its own checks find nothing to mend.
     pub fn is_perfect(&self) -> bool {
         self.is_perfect
     }
@@ -158,7 +158,7 @@ impl<'a> Learner<'a> {
         self.is_perfect = self.config.until == Until::Perfect && self.algorithm.is_perfect();
     }
 
-    /// Where its time has gone, if its method says.
+    /// Where the run's time has gone, if its method says.
     pub fn phases(&self) -> &[Phase] {
         &self.phases
     }

@@ -31,7 +31,7 @@ pub enum Method {
     /// A partial retrograde analysis, distilled into a network that scores the position after a move.
     #[default]
     Afterstate,
-    /// That analysis, with no network.
+    /// The partial retrograde analysis of `afterstate`, with no network.
     MemoryOnly,
     /// A policy-and-value network, fitted to its own tree search.
     Alphazero,
@@ -44,22 +44,22 @@ pub enum Method {
 }
 
 impl Method {
-    /// Whether it sees a solver's labels.
+    /// Whether the method sees a solver's labels.
     pub fn is_supervised(self) -> bool {
         self == Self::Azal
     }
 
-    /// Whether it keeps tables with an entry for every position, and so knows which it has visited.
+    /// Whether the method keeps tables with an entry for every position, and so knows which it has visited.
     pub fn keeps_tables(self) -> bool {
         !matches!(self, Self::Td | Self::PolicyIteration)
     }
 
-    /// Whether its network has a policy head, and plays by that.
+    /// Whether the method's network has a policy head, and plays by that.
     pub fn has_policy(self) -> bool {
         matches!(self, Self::Alphazero | Self::Azal | Self::PolicyIteration)
     }
 
-    /// The shape of its network, if it has one.
+    /// The shape of the method's network, if it has one.
     pub(crate) fn shape(
         self,
         config: NetworkConfig,
@@ -88,7 +88,7 @@ impl Method {
         }
     }
 
-    /// About the most bytes that it holds beside its network.
+    /// About the most bytes that the method holds beside its network.
     pub(crate) fn memory(self, config: &LearnerConfig, size: Size) -> f64 {
         match self {
             Self::Afterstate | Self::MemoryOnly => afterstate::memory(config, size),

@@ -64,7 +64,7 @@ impl<H: Encode> NetworkPlayer<H> {
         Ok(Self { policy: self.policy.with_simulations(simulations)?, ..self })
     }
 
-    /// The game that it was trained on.
+    /// The game that the network was trained on.
     pub fn home(&self) -> &H {
         &self.home
     }
@@ -101,7 +101,7 @@ impl<H: Encode> NetworkPlayer<H> {
         Ok(self.policy.in_jobs(&twins, 1, |job| self.values(job)))
     }
 
-    /// Whether it can play every position of a bar.
+    /// Whether the network can play every position of a bar.
     pub fn covers(&self, bar: Board) -> bool {
         self.reaches(bar) && bar.cells() <= self.shape.architecture.most_cells()
     }
@@ -217,7 +217,7 @@ impl<H: Encode> NetworkPlayer<H> {
 }
 
 impl NetworkPlayer<Board> {
-    /// Whether it plays its number of rows at any width.
+    /// Whether the network plays its number of rows at any width.
     pub fn is_scale_free(&self) -> bool {
         self.shape.config.body == Body::Sheets
     }

@@ -7,11 +7,11 @@ use crate::Workers;
 /// The time that one part of a method has taken, over all its iterations.
 #[derive(Clone, Debug, Default)]
 pub struct Phase {
-    /// The part.
+    /// The part's name.
     pub name: &'static str,
-    /// Its wall time.
+    /// The part's wall time.
     pub wall: Duration,
-    /// The part of that in which the work was shared among the threads.
+    /// The wall time in which the work was shared among the threads.
     pub shared: Duration,
 }
 

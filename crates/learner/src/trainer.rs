@@ -19,7 +19,7 @@ pub(crate) struct Trainer<'a> {
     config: TrainingConfig,
     workers: &'a Workers,
     steps_taken: u64,
-    /// Of a method that takes as many steps in every iteration.
+    /// The steps of the whole run, if its method takes as many in every iteration.
     steps_in_all: Option<u64>,
     /// The share of the run that is over, where that is more than its steps say.
     progress: f64,

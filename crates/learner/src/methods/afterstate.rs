@@ -132,7 +132,7 @@ impl<'a, G: Game + Encode> Algorithm<'a> for Afterstate<'a, G> {
         }
     }
 
-    /// It stops at the first fault, which until late in a run is among the smallest positions.
+    /// The check stops at the first fault, which is usually among the smallest positions.
     fn is_perfect(&self) -> bool {
         let (states, mut looks_lost) = (self.game.state_count(), Vec::new());
         (0..states).step_by(CHECKED_AT_ONCE).all(|first| {

@@ -18,7 +18,7 @@ pub(crate) trait Algorithm<'a>: Send + Sync {
         false
     }
 
-    /// Its network, if it has one.
+    /// The method's network, if it has one.
     fn trainer(&self) -> Option<&Trainer<'a>>;
 
     fn trainer_mut(&mut self) -> Option<&mut Trainer<'a>>;
@@ -36,7 +36,7 @@ pub(crate) trait Algorithm<'a>: Send + Sync {
     /// All that it keeps beside its network, from [`encode`].
     fn save(&self) -> Vec<u8>;
 
-    /// The inverse of [`Algorithm::save`]: `None` if the bytes are of another method or game.
+    /// Goes on from what [`Algorithm::save`] wrote, unless that is of another method or game.
     fn restore(&mut self, saved: &[u8]) -> Option<()>;
 }
 

@@ -58,7 +58,7 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
         Some(self.canonical(child))
     }
 
-    /// [`Game::draw`], and then random moves until the position is in the syllabus.
+    /// A random position of about these sizes, played on at random until it is in the syllabus.
     pub fn draw(&self, sizes: RangeInclusive<u32>, rng: &mut impl Rng) -> R::Position {
         let mut position = self.game.draw((*sizes.start()).into()..=(*sizes.end()).into(), rng);
         while !self.syllabus.allows(self.game, &position)
@@ -69,7 +69,7 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
         self.canonical(position)
     }
 
-    /// [`Game::range`], less each position whose twin has a number of its own.
+    /// The positions with these numbers, less each whose twin has a number of its own.
     pub fn range(&self, numbers: Range<u64>) -> impl Iterator<Item = R::Position> {
         let allows = |position: &R::Position| self.syllabus.allows(self.game, position);
         self.game.range(numbers).filter(allows).filter_map(move |position| {

@@ -36,9 +36,9 @@ const TAG: u32 = 4;
 
 /// Games start within so many cells of the curriculum's size.
 const BAND: u32 = 3;
-/// That size grows by a cell when less than this share of the starts is unknown,
+/// The curriculum grows by a cell when less than this share of the starts is unknown.
 const UNKNOWN_SHARE: f64 = 0.3;
-/// or after this many iterations.
+/// The curriculum grows after this many iterations in any case.
 const PATIENCE: u32 = 8;
 /// A run with a budget reaches the whole board by this share of it, whatever it has learned.
 const CURRICULUM_SHARE: f64 = 0.6;

@@ -33,7 +33,7 @@ use crate::{
 };
 
 const TAG: u32 = 3;
-/// Of a state that holds the buffer's positions, and no more.
+/// The tag of a state that holds the buffer's positions, and no more.
 const BARE_TAG: u32 = 2;
 
 /// A position is trained on if its logit is less far than this on the side of its target,

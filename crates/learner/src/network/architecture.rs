@@ -13,7 +13,7 @@ pub(crate) const SHARD: usize = 256;
 
 /// A kind of network: how it encodes a position, and what it computes from that.
 pub(crate) trait Architecture: Debug + Sync {
-    /// Its parameters, in the order of [`Network::weights`]. Any that have a column for each
+    /// The parameters, in the order of [`Network::weights`]. Any that have a column for each
     /// output are `output.weight`, `[inputs, outputs]`, and `output.bias`.
     fn layouts(&self, shape: &Shape) -> Vec<Layout>;
 
@@ -92,7 +92,7 @@ pub(crate) trait Network: Debug + Send + Sync {
 }
 
 impl dyn Network {
-    /// [`Network::outputs`] on every thread.
+    /// The outputs for each position, computed on every thread.
     pub fn outputs_in_parallel(&self, positions: Positions<'_>, workers: &Workers) -> Vec<f32> {
         let job = |positions| self.outputs(positions, Padding::Full);
         workers.map(positions.chunks(self.job_size()), job).concat()

@@ -32,7 +32,7 @@ impl External {
     }
 }
 
-/// It keeps its weights to itself. A failure shows as a number that is none.
+/// The caller's model keeps its weights to itself. A failed call shows as NaN.
 impl Network for External {
     fn outputs(&self, positions: Positions<'_>, _: Padding) -> Vec<f32> {
         let logits = (positions.len() > 0).then(|| self.model.predict(self.lengths(positions)));

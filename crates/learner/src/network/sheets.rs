@@ -26,7 +26,7 @@ pub(super) struct Sheets;
 struct Sizes {
     /// One below each row but the first. A lone row counts as having an eaten one under it.
     gaps: usize,
-    /// Of all the members.
+    /// The number of sheets, over all the members.
     sheets: usize,
     bends: usize,
     horizon: usize,

@@ -51,7 +51,7 @@ impl Lines {
         self.lost = lost.map(|(first, lower)| (lower, first)).collect();
     }
 
-    /// Of each line, the position that is believed lost, or else the longest.
+    /// Draws lines, and gives the position of each that is believed lost, or else its longest.
     pub fn batch(&self, size: usize, rng: &mut Stream) -> (Vec<Position>, Vec<Target>) {
         let example = |_| {
             let lower = self.draw(rng);

@@ -140,7 +140,7 @@ impl<R: Game + Encode> Collector<'_, R> {
         }
     }
 
-    /// Of the positions outside the buffer that the network suspects, the `most` suspected.
+    /// The positions outside the buffer that look most nearly lost, up to `most` of them.
     fn suspects(&self, positions: &[R::Position], most: usize) -> Collected<R::Position> {
         let logits = self.network.outputs(self.rules.encode(positions), Padding::Full);
         let mut suspects: Vec<_> = iter::zip(logits, positions.iter().copied())

@@ -9,7 +9,7 @@ use crate::setting::{InvalidSetting, SHARE, within};
 pub enum Targets {
     /// The network's logits for those of its children that are in the buffer.
     OneStep,
-    /// Its children's own targets, from the smallest up. The buffer then acts as a sparse memory.
+    /// The children's own targets, from the smallest up. The buffer then acts as a sparse memory.
     Backward,
 }
 

@@ -28,7 +28,7 @@ impl<P> Default for LostSet<P> {
 }
 
 impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
-    /// As the buffer's entries were last seen.
+    /// The set that a buffer's entries stood for when they were last asked about.
     pub fn of(buffer: &Buffer<P>) -> Self {
         let mut lost_set = Self::default();
         buffer.entries().for_each(|entry| lost_set.set(entry.position, entry.predicted));

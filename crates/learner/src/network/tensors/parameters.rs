@@ -27,7 +27,7 @@ pub(super) fn matrices(module: &impl Module, gradients: Option<&Gradients>) -> V
     collect.1
 }
 
-/// The inverse of [`matrices`].
+/// A module with its parameters replaced by some matrices, in the order of its fields.
 pub(super) fn with_matrices<M: Module>(module: M, matrices: Vec<Tensor<2>>) -> M {
     struct Fill(vec::IntoIter<Tensor<2>>);
     impl ModuleMapper for Fill {
