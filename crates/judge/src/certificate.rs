@@ -1,49 +1,69 @@
-use chomp_rules::{Game, Strategy};
+use chomp_rules::{Checked, Game, Oracle, Outcome, Player, PlayerError, State};
+use fixedbitset::FixedBitSet;
 
-/// Where a strategy wins against every defence. It is found by walking them all, with no solver.
+/// Where a player wins against every defence. It is built from the smallest states up.
 #[derive(Debug)]
-pub(crate) struct Certificate<'a, G> {
-    game: &'a G,
-    strategy: &'a Strategy,
-    /// For each state, whether the strategy wins when it is to move there.
-    wins_to_move: Vec<bool>,
+pub(crate) struct Certificate {
+    /// The won states from which the player, moving first, beats every defence.
+    covered: FixedBitSet,
+    /// The lost states whose children are all covered.
+    safe: FixedBitSet,
 }
 
-impl<'a, G: Game> Certificate<'a, G> {
-    pub fn new(game: &'a G, strategy: &'a Strategy) -> Self {
-        let count = game.state_count() as usize;
-        let (mut wins_to_move, mut wins_waiting) = (Vec::with_capacity(count), vec![None; count]);
-        for position in game.positions() {
-            // The defences matter only where the strategy moves to, and a good one has few such states.
-            let wins = strategy.reply(game, position).is_some_and(|reply| {
-                let is_won = |defence| wins_to_move[game.rank(defence).index()];
-                let known = &mut wins_waiting[game.rank(reply).index()];
-                *known.get_or_insert_with(|| game.children(&reply).all(is_won))
-            });
-            wins_to_move.push(wins);
+impl Certificate {
+    pub fn new(game: &impl Game) -> Self {
+        let empty = || FixedBitSet::with_capacity(game.state_count() as usize);
+        Self { covered: empty(), safe: empty() }
+    }
+
+    /// Takes in a lost state, after every smaller one.
+    pub fn add_lost<G: Game>(&mut self, game: &G, state: State, position: G::Position) {
+        let mut is_safe = true;
+        game.each_option(position, |_, defence| is_safe &= self.covered[defence.index()]);
+        self.safe.set(state.index(), is_safe);
+    }
+
+    /// Takes in a state from which the player moves to a lost one, after every smaller state.
+    pub fn add_won(&mut self, state: State, reply: State) {
+        self.covered.set(state.index(), self.safe[reply.index()]);
+    }
+}
+
+/// What is certified: what a certificate covers or, for a player that never errs, by induction,
+/// every won state.
+pub(crate) struct Certified<'a> {
+    pub certificate: Option<Certificate>,
+    pub truth: &'a dyn Oracle,
+}
+
+impl Certified<'_> {
+    pub fn covers(&self, state: State) -> bool {
+        match &self.certificate {
+            Some(certificate) => certificate.covered[state.index()],
+            None => self.truth.outcome(state) == Outcome::Win,
         }
-        Self { game, strategy, wins_to_move }
     }
 
-    /// Whether the strategy, moving first from a position, beats every defence.
-    pub fn covers(&self, position: G::Position) -> bool {
-        self.wins_to_move[self.game.rank(position).index()]
+    /// How many of the `won` states it covers.
+    pub fn count(&self, won: u64) -> u64 {
+        self.certificate.as_ref().map_or(won, |it| it.covered.count_ones(..) as u64)
     }
 
-    /// The number of positions that it covers.
-    pub fn count(&self) -> u64 {
-        self.wins_to_move.iter().filter(|&&wins| wins).count() as u64
-    }
-
-    /// The positions of a game that beats the strategy, from a start that is not covered.
-    pub fn losing_line(&self, start: G::Position) -> Vec<G::Position> {
-        let mut line = vec![start];
-        while let Some(reply) = self.strategy.reply(self.game, line[line.len() - 1]) {
-            let defences = self.game.children(&reply).filter(|&child| !self.covers(child));
+    /// The positions of a game that beats the player, from a start that is not covered.
+    pub fn losing_line<G: Game>(
+        &self,
+        player: &Checked<'_, G, dyn Player<G> + '_>,
+        start: G::Position,
+    ) -> Result<Vec<G::Position>, PlayerError> {
+        let (game, mut line) = (player.0, vec![start]);
+        while let Some(step) = player.choose(&line[line.len() - 1..])?[0]
+            && let Some(reply) = game.after(&line[line.len() - 1], step)
+        {
+            let defences = game.children(&reply).filter(|&child| !self.covers(game.rank(child)));
             // The smallest makes for a short line.
-            let defence = defences.min_by_key(|child| self.game.size(child));
+            let defence = defences.min_by_key(|child| game.size(child));
             line.extend([reply, defence.expect("an uncertified move has a defence")]);
         }
-        line
+        Ok(line)
     }
 }

@@ -8,13 +8,13 @@ mod mining;
 mod replies;
 mod verification;
 
-use chomp_rules::{Board, Chomp, Game, Oracle, Outcome, Position, Strategy};
-use chomp_solver::{Solver, SolverError};
+use chomp_rules::{Board, Game, Oracle, Outcome, Outlines, Player, Position, State};
+use chomp_solver::Solver;
 use serde::Serialize;
 
 pub use self::replies::{ProofReply, Tactics};
 use self::{family::Conjecture, habits::Habits, verification::Finding};
-use crate::Tally;
+use crate::{Judge, JudgeError, Tally};
 
 const EXAMPLES_ON_THE_BOARD: usize = 3;
 
@@ -65,11 +65,17 @@ pub struct Discovery {
 }
 
 impl Discovery {
-    /// Mines a strategy for families, and has `solver` test them.
-    pub fn new(game: &Chomp, strategy: &Strategy, solver: &Solver) -> Result<Self, SolverError> {
-        let habits = Habits::new(game, strategy);
+    /// Mines a player's choices for families, and has `solver` test them.
+    pub fn new(
+        game: &Outlines,
+        player: &dyn Player<Outlines>,
+        solver: &Solver,
+    ) -> Result<Self, JudgeError> {
+        let truth = solver.outcomes(game)?;
+        let strategy = Judge::new(game, &truth).within(solver.context()).strategy(player)?;
+        let habits = Habits::new(game, &strategy);
         let (mut kept, mut untested) = (Vec::<(Conjecture, Finding)>::new(), 0);
-        let families = mining::families(&habits);
+        let families = mining::families(&habits, solver.context());
         let mut task = solver.context().task("testing families", families.len() as u64);
         for family in families {
             task.step();
@@ -119,8 +125,9 @@ impl Discovery {
                 strategy: strategy.unwrap_or_default(),
             });
         }
-        let truth = solver.outcomes(game)?;
-        let lost = game.positions().filter(|&state| truth.outcome(state) == Outcome::Loss);
+        let lost = (0..game.state_count())
+            .map(State)
+            .filter(|&state| truth.outcome(state) == Outcome::Loss);
         let explained = lost.map(|state| is_explained[state.index()]).sum();
         Ok(Self { board: game.board(), rules, untested, explained })
     }

@@ -1,12 +1,17 @@
 //! The one evaluation: a player's moves are graded against the truth, and the grades go to sinks.
 
-use std::{iter, ops::Range};
+use std::{collections::BinaryHeap, iter, ops::Range};
 
 use chomp_context::{Context, OutOfMemory};
-use chomp_rules::{Board, Checked, Outcome, Player, PlayerError, Rules, Written, in_batches};
+use chomp_rules::{Board, Checked, Outcome, Player, PlayerError, Rules, in_batches};
 use chomp_solver::SolverError;
+use rustc_hash::FxHashMap;
 
-use crate::{HardTop, Profile, Tally, classic_bite};
+use crate::{
+    Profile, Tally,
+    classic::Arms,
+    score::{Found, Kind},
+};
 
 /// Why a player could not be judged.
 #[derive(Debug, thiserror::Error)]
@@ -20,31 +25,45 @@ pub enum JudgeError {
     /// The positions are past the solver's limits.
     #[error(transparent)]
     Solver(#[from] SolverError),
-    /// The positions that a defence can reach are past the memory limit.
+    /// What the judge must hold is past the memory limit.
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
 }
 
 /// Positions whose truth is known, by their places from 0: a whole game, or a list.
 pub(crate) trait Solved<R: Rules>: Sync {
-    /// Whether the player's moves are known already, so that it need rank only where it errs.
-    const HAS_STRATEGY: bool;
-
-    fn count(&self) -> u64;
-
     fn positions(&self, places: Range<u64>) -> Vec<R::Position>;
 
     fn outcome(&self, place: u64) -> Outcome;
 
-    fn wins(&self, place: u64, step: R::Move) -> bool;
+    fn wins(&self, place: u64, position: &R::Position, step: R::Move) -> bool;
 }
 
 /// What a player did in one position, beside the truth.
 #[derive(Debug)]
-pub struct Grade<R: Rules> {
-    /// The position.
+pub(crate) struct Grade<R: Rules> {
     pub position: R::Position,
-    /// The position as people see it.
+    pub outcome: Outcome,
+    pub expected: Option<Outcome>,
+    pub found: Found,
+    /// The player's move, if that wins, and is known.
+    pub winning: Option<R::Move>,
+    pub is_forfeit: bool,
+}
+
+/// The grades at some places in a row.
+pub(crate) struct Graded<R: Rules> {
+    pub grades: Vec<Grade<R>>,
+    /// Whether the player ranks its moves.
+    pub is_ranked: bool,
+    /// The same positions in full, if they are wanted.
+    pub rows: Vec<Row<R>>,
+}
+
+/// All that is known of a player's move in one position.
+#[derive(Debug)]
+pub struct Row<R: Rules> {
+    /// The position.
     pub written: R::Written,
     /// The truth about it.
     pub outcome: Outcome,
@@ -52,13 +71,12 @@ pub struct Grade<R: Rules> {
     pub chosen: Option<R::Move>,
     /// Whether that move wins.
     pub keeps_win: bool,
-    /// In Chomp, whether the position is won, but not by a [`classic_bite`].
+    /// In Chomp, whether the position is won, but not by a [classic bite](crate::classic_bite).
     pub is_hard: Option<bool>,
     /// The first winning move in the player's ranking, and its place there, from 0.
     pub best_ranked: Option<(usize, R::Move)>,
-    /// The moves that win. Only the sink for rows is given them.
+    /// The moves that win.
     pub winning: Vec<R::Move>,
-    pub(crate) expected: Option<Outcome>,
 }
 
 /// What an evaluation is to gather, beside a [`Profile`].
@@ -70,8 +88,8 @@ pub struct Sinks<'a, R: Rules, E> {
     pub mistakes: usize,
     /// Some positions, on which the player is also scored.
     pub subset: Option<&'a (dyn Fn(&R::Position) -> bool + Sync)>,
-    /// Given every grade, in order.
-    pub rows: Option<&'a mut dyn FnMut(Grade<R>) -> Result<(), E>>,
+    /// Given a row for each position, in order.
+    pub rows: Option<&'a mut dyn FnMut(Row<R>) -> Result<(), E>>,
 }
 
 impl<R: Rules, E> Default for Sinks<'_, R, E> {
@@ -80,108 +98,178 @@ impl<R: Rules, E> Default for Sinks<'_, R, E> {
     }
 }
 
-/// The sums of some grades. Each thread makes its own, and they are then merged.
+/// The sums of some grades.
 #[derive(Debug)]
 pub(crate) struct Totals<R: Rules> {
     pub profile: Profile,
     pub subset: Tally,
-    /// The smallest first, each with its size and the move that gives the win away.
-    pub mistakes: Vec<(u64, R::Position, R::Move)>,
+    /// The smallest positions in which the player gives the win away, the smallest first.
+    pub mistakes: Vec<R::Position>,
 }
 
-pub(crate) fn evaluate<R: Rules, S: Solved<R>, E: From<PlayerError>>(
-    (rules, player): (&R, &dyn Player<R>),
-    solved: &S,
-    Sinks { outside, mistakes: most, subset, mut rows }: Sinks<'_, R, E>,
+/// What a thread makes of its batch, and what the batches are merged into.
+struct Counts<P> {
+    kinds: FxHashMap<Kind, u64>,
+    is_ranked: bool,
+    subset: Tally,
+    /// Each with its size.
+    mistakes: BinaryHeap<(u64, P)>,
+}
+
+impl<P: Ord + Clone> Counts<P> {
+    fn new(is_ranked: bool) -> Self {
+        let (kinds, subset, mistakes) = Default::default();
+        Self { kinds, is_ranked, subset, mistakes }
+    }
+
+    #[inline]
+    fn keep_smallest(&mut self, most: usize, size: u64, position: &P) {
+        if self.mistakes.len() < most {
+            self.mistakes.push((size, position.clone()));
+        } else if let Some(mut largest) = self.mistakes.peek_mut()
+            && (size, position) < (largest.0, &largest.1)
+        {
+            *largest = (size, position.clone());
+        }
+    }
+
+    fn merge(&mut self, other: Self, most: usize) {
+        other
+            .kinds
+            .into_iter()
+            .for_each(|(kind, more)| *self.kinds.entry(kind).or_default() += more);
+        self.is_ranked |= other.is_ranked;
+        self.subset += other.subset;
+        other.mistakes.iter().for_each(|(size, at)| self.keep_smallest(most, *size, at));
+    }
+}
+
+/// Grades `count` positions in batches, and adds them up. Whatever else `grade` makes of each
+/// batch is given to `take`, in order.
+pub(crate) fn evaluate<R: Rules, T: Send, E: From<PlayerError>>(
+    (rules, count, is_sequential): (&R, u64, bool),
+    grade: impl Fn(Range<u64>) -> Result<(Graded<R>, T), PlayerError> + Sync,
+    mut take: impl FnMut(T) -> Result<(), E>,
+    sinks: &mut Sinks<'_, R, E>,
     context: &Context,
 ) -> Result<Totals<R>, E> {
-    let (wants_rows, checked) = (rows.is_some(), Checked(rules, player));
-    let empty =
-        || Totals { profile: Profile::default(), subset: Tally::default(), mistakes: Vec::new() };
-    let keep_smallest = |mistakes: &mut Vec<_>| {
-        mistakes.sort_unstable();
-        mistakes.truncate(most);
-    };
-    let sum = |places| {
-        let (mut grades, is_ranked) = grades(&checked, solved, places, wants_rows)?;
-        let mut part = Totals { profile: Profile::new(&grades, outside, is_ranked), ..empty() };
-        for grade in &grades {
-            let Grade { position, outcome, chosen, keeps_win, .. } = grade;
-            let size = rules.size(position);
-            part.profile.count(grade, size);
-            if *outcome == Outcome::Win {
-                subset.filter(|has| has(position)).inspect(|_| part.subset.count(*keeps_win));
-                let wrong = chosen.filter(|_| !keeps_win);
-                part.mistakes.extend(wrong.map(|step| (size, position.clone(), step)));
+    let Sinks { outside, mistakes: most, subset, .. } = *sinks;
+    let count_up = |places| {
+        let (Graded { grades, is_ranked, rows }, more) = grade(places)?;
+        let mut counts = Counts::new(is_ranked);
+        for Grade { position, outcome, expected, found, is_forfeit, .. } in grades {
+            let (cells, arms) = (rules.size(&position), Arms::of(rules, &position));
+            let is_outside = |(inner, arms): (Board, Arms)| !inner.contains_either_way(arms.bounds);
+            let kind = Kind {
+                cells,
+                rows: arms.map(|arms| arms.bounds.rows()),
+                outcome,
+                expected,
+                found,
+                is_hard: is_hard(arms, outcome) == Some(true),
+                is_outside: outside.zip(arms).is_some_and(is_outside),
+            };
+            *counts.kinds.entry(kind).or_default() += 1;
+            if outcome == Outcome::Win {
+                let keeps_win = found == Found::First;
+                subset.filter(|has| has(&position)).inspect(|_| counts.subset.count(keeps_win));
+                if !keeps_win && !is_forfeit {
+                    counts.keep_smallest(most, cells, &position);
+                }
             }
         }
-        keep_smallest(&mut part.mistakes);
-        grades.retain(|_| wants_rows);
-        Ok((part, grades))
+        Ok((counts, rows, more))
     };
-    let (mut totals, task) = (empty(), ("checking the player's moves", solved.count()));
-    in_batches(
-        context,
-        task,
-        player.is_sequential(),
-        sum,
-        |(part, grades): (Totals<R>, Vec<_>)| {
-            totals.profile.merge(part.profile);
-            totals.subset += part.subset;
-            totals.mistakes.extend(part.mistakes);
-            keep_smallest(&mut totals.mistakes);
-            rows.as_mut().map_or(Ok(()), |row| grades.into_iter().try_for_each(row))
-        },
-    )?;
-    Ok(totals)
+    let mut all = Counts::new(false);
+    let merge = |(counts, rows, more): (_, Vec<_>, _)| {
+        all.merge(counts, most);
+        take(more)?;
+        sinks.rows.as_mut().map_or(Ok(()), |sink| rows.into_iter().try_for_each(sink))
+    };
+    in_batches(context, ("checking the player's moves", count), is_sequential, count_up, merge)?;
+    Ok(Totals {
+        profile: Profile::of(&all.kinds, outside, all.is_ranked),
+        subset: all.subset,
+        mistakes: all.mistakes.into_sorted_vec().into_iter().map(|(_, at)| at).collect(),
+    })
 }
 
-/// The grades at some places, and whether the player ranks its moves.
-fn grades<R: Rules, S: Solved<R>>(
-    player: &Checked<'_, R, dyn Player<R> + '_>,
-    solved: &S,
-    places: Range<u64>,
-    wants_rows: bool,
-) -> Result<(Vec<Grade<R>>, bool), PlayerError> {
-    let (rules, positions) = (player.0, solved.positions(places.clone()));
-    let (ranks_all, depth) = (wants_rows || !S::HAS_STRATEGY, HardTop::LONGEST);
-    let depth = if wants_rows { usize::MAX } else { depth };
-    let mut rankings = if ranks_all { player.top_k(&positions, depth)? } else { None };
-    let chosen = match &rankings {
-        Some(rankings) => rankings.iter().map(|moves| moves.first().copied()).collect(),
-        None => player.choose(&positions)?,
-    };
-    let mut expected = player.expect(&positions)?.into_iter().flatten();
-    let grade = |((place, position), chosen): ((u64, R::Position), Option<R::Move>)| {
-        let (written, outcome) = (rules.write(&position), solved.outcome(place));
-        let winning = || rules.moves(&position).filter(|&step| solved.wins(place, step)).collect();
-        Grade {
-            keeps_win: chosen.is_some_and(|step| solved.wins(place, step)),
-            is_hard: written
-                .as_bar()
-                .map(|bar| outcome == Outcome::Win && classic_bite(bar).is_none()),
-            winning: if wants_rows { winning() } else { Vec::new() },
-            best_ranked: None,
-            expected: expected.next(),
-            position,
-            written,
-            outcome,
-            chosen,
-        }
-    };
-    let mut grades: Vec<_> = places.clone().zip(positions).zip(chosen).map(grade).collect();
+#[inline]
+fn is_hard(arms: Option<Arms>, outcome: Outcome) -> Option<bool> {
+    arms.map(|arms| outcome == Outcome::Win && arms.classic_bite().is_none())
+}
 
-    let needs_ranking =
-        |grade: &Grade<R>| ranks_all || grade.is_hard == Some(true) && !grade.keeps_win;
-    if !ranks_all {
-        let missed = grades.iter().filter(|grade| needs_ranking(grade));
-        rankings =
-            player.top_k(&Vec::from_iter(missed.map(|grade| grade.position.clone())), depth)?;
+/// Grades a player by asking it.
+pub(crate) struct Questions<'a, R: Rules, S> {
+    pub player: Checked<'a, R, dyn Player<R> + 'a>,
+    /// Its moves, if they are known already. It then need rank only where it errs.
+    pub strategy: Option<&'a dyn Player<R>>,
+    pub solved: &'a S,
+    pub wants_rows: bool,
+}
+
+impl<R: Rules, S: Solved<R>> Questions<'_, R, S> {
+    pub fn grade(&self, places: Range<u64>) -> Result<Graded<R>, PlayerError> {
+        let Self { player: player @ Checked(rules, _), strategy, solved, wants_rows } = self;
+        let (rules, positions) = (*rules, solved.positions(places.clone()));
+        let ranks_all = *wants_rows || strategy.is_none();
+        let depth = if *wants_rows { usize::MAX } else { Found::DEPTH };
+        let mut rankings = if ranks_all { player.top_k(&positions, depth)? } else { None };
+        let chosen = match (&rankings, strategy) {
+            (_, Some(strategy)) => strategy.choose(rules, &positions)?,
+            (Some(rankings), _) => rankings.iter().map(|moves| moves.first().copied()).collect(),
+            _ => player.choose(&positions)?,
+        };
+        let expected = match strategy {
+            Some(strategy) => strategy.expect(rules, &positions)?,
+            None => player.expect(&positions)?,
+        };
+        let grade = |(index, position): (usize, R::Position)| {
+            let (place, chosen) = (places.start + index as u64, chosen[index]);
+            let winning = chosen.filter(|&step| solved.wins(place, &position, step));
+            Grade {
+                outcome: solved.outcome(place),
+                expected: expected.as_ref().map(|outcomes| outcomes[index]),
+                found: if winning.is_some() { Found::First } else { Found::Later },
+                is_forfeit: chosen.is_none(),
+                position,
+                winning,
+            }
+        };
+        let mut grades: Vec<_> = positions.into_iter().enumerate().map(grade).collect();
+
+        let is_hard = |grade: &Grade<R>| is_hard(Arms::of(rules, &grade.position), grade.outcome);
+        let is_missed = |grade: &Grade<R>| grade.winning.is_none() && is_hard(grade) == Some(true);
+        let ranked =
+            Vec::from_iter((0..grades.len()).filter(|&at| ranks_all || is_missed(&grades[at])));
+        if !ranks_all {
+            let missed = Vec::from_iter(ranked.iter().map(|&at| grades[at].position.clone()));
+            rankings = player.top_k(&missed, depth)?;
+        }
+        let wins = |at: usize, grade: &Grade<R>, step| {
+            solved.wins(places.start + at as u64, &grade.position, step)
+        };
+        let best_ranked = |at, grade: &Grade<R>, moves: &Vec<R::Move>| {
+            moves.iter().copied().enumerate().find(|&(_, step)| wins(at, grade, step))
+        };
+        for (&at, moves) in iter::zip(&ranked, rankings.iter().flatten()) {
+            if let Some((before, _)) =
+                best_ranked(at, &grades[at], moves).filter(|_| grades[at].winning.is_none())
+            {
+                grades[at].found = Found::after(before.max(1));
+            }
+        }
+
+        let row = |(at, grade): (usize, &Grade<R>)| Row {
+            written: rules.write(&grade.position),
+            outcome: grade.outcome,
+            chosen: chosen[at],
+            keeps_win: grade.winning.is_some(),
+            is_hard: is_hard(grade),
+            best_ranked: rankings.as_ref().and_then(|all| best_ranked(at, grade, &all[at])),
+            winning: rules.moves(&grade.position).filter(|&step| wins(at, grade, step)).collect(),
+        };
+        let rows = grades.iter().enumerate().take_while(|_| *wants_rows).map(row).collect();
+        Ok(Graded { grades, is_ranked: rankings.is_some(), rows })
     }
-    let ranked = places.zip(&mut grades).filter(|(_, grade)| needs_ranking(grade));
-    for ((place, grade), moves) in iter::zip(ranked, rankings.iter().flatten()) {
-        grade.best_ranked =
-            moves.iter().copied().enumerate().find(|&(_, step)| solved.wins(place, step));
-    }
-    Ok((grades, rankings.is_some()))
 }

@@ -1,31 +1,46 @@
 //! Judging a player on every position of a game.
 
-use std::{cmp::Reverse, ops::Range};
+use std::ops::Range;
 
 use chomp_context::Context;
 use chomp_rules::{
-    Coords, Game, GameId, Oracle, Outcome, Player, PlayerError, Rankings, State, Strategy, Written,
+    Checked, Coords, Game, GameId, Oracle, Outcome, Player, PlayerError, State, Strategy, Written,
 };
 
 use crate::{
     Defeat, Findings, JudgeError, Mistake, Scorecard, Sinks, StartScore, Tally,
-    certificate::Certificate,
-    evaluation::{Solved, Totals, evaluate},
+    certificate::{Certificate, Certified},
+    evaluation::{Graded, Questions, Solved, Totals, evaluate},
+    greedy::{Greedy, Margins},
 };
 
 /// A game, and the true outcome of each of its positions.
 pub struct Judge<'a, G> {
     pub(crate) game: &'a G,
-    truth: &'a dyn Oracle,
+    pub(crate) truth: &'a dyn Oracle,
     context: Context,
 }
 
-/// A strategy that has been graded on every position, and walked against every defence.
-pub struct Evaluation<'a, G: Game> {
-    judge: &'a Judge<'a, G>,
-    strategy: &'a Strategy,
-    certificate: Certificate<'a, G>,
-    totals: Totals<G>,
+/// A player that has been graded on every position, and walked against every defence.
+pub struct Evaluation<'a, G> {
+    /// Its accuracy on the [`Sinks::subset`].
+    pub subset_accuracy: Tally,
+    card: Scorecard,
+    player: &'a dyn Player<G>,
+    /// The answers of a player that is not greedy, which is thus asked about each position once.
+    strategy: Option<Strategy>,
+}
+
+impl<G: Game> Evaluation<'_, G> {
+    /// All of its scores, but for the measures of the paper.
+    pub fn score(&self) -> Scorecard {
+        self.card.clone()
+    }
+
+    /// The player, as it answered.
+    pub fn player(&self) -> &dyn Player<G> {
+        self.strategy.as_ref().map_or(self.player, |strategy| strategy)
+    }
 }
 
 impl<'a, G: Game> Judge<'a, G> {
@@ -39,31 +54,161 @@ impl<'a, G: Game> Judge<'a, G> {
         Self { context: context.clone(), ..self }
     }
 
-    /// Evaluates a strategy by itself, with the default sinks.
-    pub fn examine(&'a self, strategy: &'a Strategy) -> Result<Evaluation<'a, G>, JudgeError> {
-        self.evaluate(strategy, None, Sinks::default())
+    /// Evaluates a player, or a strategy, with the default sinks.
+    pub fn examine<'p>(&self, player: &'p dyn Player<G>) -> Result<Evaluation<'p, G>, JudgeError> {
+        self.evaluate(player, Sinks::default())
     }
 
-    /// Evaluates a strategy. The `player` whose it is, if given, is asked how it ranks its moves.
-    pub fn evaluate<E: From<JudgeError> + From<PlayerError>>(
-        &'a self,
-        strategy: &'a Strategy,
-        player: Option<&dyn Player<G>>,
-        sinks: Sinks<'_, G, E>,
-    ) -> Result<Evaluation<'a, G>, E> {
-        let game = GameId::of(self.game);
-        for (kind, other) in [("oracle", self.truth.game()), ("strategy", strategy.game())] {
-            if *other != game {
-                return Err(JudgeError::OtherGame(kind, other.name.clone(), game.name).into());
-            }
-        }
-        let totals =
-            evaluate((self.game, &Replay { strategy, player }), self, sinks, &self.context)?;
-        Ok(Evaluation {
-            judge: self,
+    /// Evaluates a player. That takes no memory beside the truth if it is greedy and its logits
+    /// tell the lost positions from the won, and otherwise under three bytes a position.
+    pub fn evaluate<'p, E: From<JudgeError> + From<PlayerError>>(
+        &self,
+        player: &'p dyn Player<G>,
+        mut sinks: Sinks<'_, G, E>,
+    ) -> Result<Evaluation<'p, G>, E> {
+        let (game, wants_rows, sinks) = (self.game, sinks.rows.is_some(), &mut sinks);
+        let asking = |player, strategy| Questions {
+            player: Checked(game, player),
             strategy,
-            certificate: Certificate::new(self.game, strategy),
-            totals,
+            solved: self,
+            wants_rows,
+        };
+        let mut strategy = None;
+        let (totals, certificate) = match self.greedy(player)? {
+            Some(greedy)
+                if !wants_rows && let Some(totals) = self.if_perfect(&greedy, sinks)? =>
+            {
+                (totals, None)
+            }
+            Some(greedy) => {
+                let table = greedy.tabulate()?;
+                let questions = asking(&table, None);
+                let grade =
+                    |states| if wants_rows { questions.grade(states) } else { table.grade(states) };
+                self.walk(&grade, false, sinks)?
+            }
+            None => {
+                let strategy = strategy.insert(player.strategy_in(game, &self.context)?);
+                self.check_game("strategy", strategy.game())?;
+                let questions = asking(player, Some(strategy));
+                self.walk(&|states| questions.grade(states), player.is_sequential(), sinks)?
+            }
+        };
+        let mut evaluation = Evaluation {
+            subset_accuracy: totals.subset,
+            card: Scorecard::default(),
+            player,
+            strategy,
+        };
+        let certified = Certified { certificate, truth: self.truth };
+        evaluation.card =
+            self.scorecard(&Checked(game, evaluation.player()), totals, &certified)?;
+        Ok(evaluation)
+    }
+
+    /// A player's choice in every position, by the quickest way.
+    pub fn strategy(&self, player: &dyn Player<G>) -> Result<Strategy, JudgeError> {
+        Ok(match self.greedy(player)? {
+            Some(greedy) => greedy.tabulate()?.strategy_in(self.game, &self.context)?,
+            None => player.strategy_in(self.game, &self.context)?,
+        })
+    }
+
+    fn greedy<'p>(
+        &'p self,
+        player: &'p dyn Player<G>,
+    ) -> Result<Option<Greedy<'p, G>>, JudgeError> {
+        self.check_game("oracle", self.truth.game())?;
+        Ok(Greedy::new(self.game, player, self.truth, &self.context)?)
+    }
+
+    fn check_game(&self, kind: &'static str, other: &GameId) -> Result<(), JudgeError> {
+        match GameId::of(self.game) {
+            game if game == *other => Ok(()),
+            game => Err(JudgeError::OtherGame(kind, other.name.clone(), game.name)),
+        }
+    }
+
+    /// The totals of a greedy player whose every lost position ranks above every won one. The pass
+    /// ends as soon as that is seen to be false.
+    fn if_perfect<E>(
+        &self,
+        greedy: &Greedy<'_, G>,
+        sinks: &Sinks<'_, G, E>,
+    ) -> Result<Option<Totals<G>>, PlayerError> {
+        let (mut margins, all) = (Margins::default(), (self.game, self.game.state_count(), false));
+        let sinks = &mut Sinks { outside: sinks.outside, subset: sinks.subset, ..Sinks::default() };
+        // `None` is the error that ends the pass.
+        let take = |more| margins.stay_apart(more).then_some(()).ok_or(None);
+        match evaluate(all, |states| greedy.presume_perfect(states), take, sinks, &self.context) {
+            Ok(totals) => Ok(Some(totals)),
+            Err(error) => error.map_or(Ok(None), Err),
+        }
+    }
+
+    /// Adds up the grades of every state, and certifies the player as they come.
+    fn walk<E: From<PlayerError>>(
+        &self,
+        grade: &(dyn Fn(Range<u64>) -> Result<Graded<G>, PlayerError> + Sync),
+        is_sequential: bool,
+        sinks: &mut Sinks<'_, G, E>,
+    ) -> Result<(Totals<G>, Option<Certificate>), E> {
+        let (game, mut certificate) = (self.game, Certificate::new(self.game));
+        let grade = |states: Range<u64>| {
+            let graded = grade(states.clone())?;
+            // What each winning move leaves, and `None` for a lost state.
+            let replies = states.zip(&graded.grades).filter_map(|(state, grade)| {
+                let left = grade.winning.and_then(|step| game.after(&grade.position, step));
+                let is_wanted = left.is_some() || grade.outcome == Outcome::Loss;
+                is_wanted.then(|| (State(state), grade.position, left.map(|left| game.rank(left))))
+            });
+            let replies = Vec::from_iter(replies);
+            Ok((graded, replies))
+        };
+        let take = |replies: Vec<_>| {
+            replies.into_iter().for_each(|(state, position, reply)| match reply {
+                Some(reply) => certificate.add_won(state, reply),
+                None => certificate.add_lost(game, state, position),
+            });
+            Ok(())
+        };
+        let totals =
+            evaluate((game, game.state_count(), is_sequential), grade, take, sinks, &self.context)?;
+        Ok((totals, Some(certificate)))
+    }
+
+    fn scorecard(
+        &self,
+        player: &Checked<'_, G, dyn Player<G> + '_>,
+        Totals { profile, mistakes, .. }: Totals<G>,
+        certified: &Certified<'_>,
+    ) -> Result<Scorecard, PlayerError> {
+        let (game, starts, won) = (self.game, self.won_starts(), profile.accuracy.total);
+        let (openings, played) = (player.choose(&starts)?, player.choose(&mistakes)?);
+        let uncertified = starts.iter().filter(|&&start| !certified.covers(game.rank(start)));
+        let beatable = uncertified.min_by_key(|start| game.size(start)).or(mistakes.first());
+        let line = beatable.map(|&start| certified.losing_line(player, start)).transpose()?;
+        let findings = [Coords::Standard, Coords::Puzzle].map(|coords| {
+            let start = |(start, opening): (&G::Position, &Option<_>)| StartScore {
+                name: game.write(start).written(coords),
+                opening_correct: opening.is_some_and(|step| self.wins(0, start, step)),
+                certified: certified.covers(game.rank(*start)),
+            };
+            let mistake = |(position, played): (&G::Position, &Option<_>)| {
+                let winning = game.winning_moves(*position, self.truth);
+                Some(Mistake::new(&game.write(position), (*played)?, &winning, coords))
+            };
+            Findings {
+                certified: Tally { correct: certified.count(won), total: won },
+                starts: starts.iter().zip(&openings).map(start).collect(),
+                mistakes: mistakes.iter().zip(&played).filter_map(mistake).collect(),
+                defeat: line.as_ref().map(|line| Defeat::along(game, line, coords)),
+            }
+        });
+        Ok(Scorecard {
+            openings: findings[0].starts.iter().map(|start| start.opening_correct).sum(),
+            findings: Some(findings),
+            ..Scorecard::of(profile)
         })
     }
 
@@ -78,12 +223,6 @@ impl<'a, G: Game> Judge<'a, G> {
 }
 
 impl<G: Game> Solved<G> for Judge<'_, G> {
-    const HAS_STRATEGY: bool = true;
-
-    fn count(&self) -> u64 {
-        self.game.state_count()
-    }
-
     fn positions(&self, places: Range<u64>) -> Vec<G::Position> {
         self.game.range(places).collect()
     }
@@ -92,102 +231,8 @@ impl<G: Game> Solved<G> for Judge<'_, G> {
         self.truth.outcome(State(place))
     }
 
-    fn wins(&self, place: u64, step: G::Move) -> bool {
-        self.game
-            .after(&self.game.unrank(State(place)), step)
-            .is_some_and(|left| !self.is_won(left))
-    }
-}
-
-/// Answers from a strategy, and turns to its player only for what that does not hold.
-struct Replay<'a, G> {
-    strategy: &'a Strategy,
-    player: Option<&'a dyn Player<G>>,
-}
-
-impl<G: Game> Player<G> for Replay<'_, G> {
-    fn choose(
-        &self,
-        game: &G,
-        positions: &[G::Position],
-    ) -> Result<Vec<Option<G::Move>>, PlayerError> {
-        Ok(positions.iter().map(|&position| self.strategy.chosen(game, position)).collect())
-    }
-
-    fn expect(
-        &self,
-        game: &G,
-        positions: &[G::Position],
-    ) -> Result<Option<Vec<Outcome>>, PlayerError> {
-        Ok(positions.iter().map(|&position| self.strategy.expected(game.rank(position))).collect())
-    }
-
-    fn top_k(
-        &self,
-        game: &G,
-        positions: &[G::Position],
-        k: usize,
-    ) -> Result<Rankings<G::Move>, PlayerError> {
-        let Some(logits) = self.strategy.logits() else {
-            return self.player.map_or(Ok(None), |player| player.top_k(game, positions, k));
-        };
-        let ranking = |position| {
-            let scored = |(step, child)| (Reverse(logits[game.rank(child).index()]), step);
-            let mut moves: Vec<_> = game.options(position).map(scored).collect();
-            moves.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
-            moves.into_iter().take(k).map(|(_, step)| step).collect()
-        };
-        Ok(Some(positions.iter().map(ranking).collect()))
-    }
-
-    /// A strategy lacks a move only where its player was allowed to forfeit.
-    fn forfeits(&self) -> Option<u64> {
-        Some(0)
-    }
-
-    fn is_sequential(&self) -> bool {
-        self.player.is_some_and(Player::is_sequential)
-    }
-}
-
-impl<G: Game> Evaluation<'_, G> {
-    /// Its accuracy on the [`Sinks::subset`].
-    pub fn subset_accuracy(&self) -> Tally {
-        self.totals.subset
-    }
-
-    /// All of its scores, but for the measures of the paper.
-    pub fn score(&self) -> Scorecard {
-        let findings = [Coords::Standard, Coords::Puzzle].map(|coords| self.findings(coords));
-        Scorecard {
-            openings: findings[0].starts.iter().map(|start| start.opening_correct).sum(),
-            findings: Some(findings),
-            ..Scorecard::of(self.totals.profile.clone())
-        }
-    }
-
-    fn findings(&self, coords: Coords) -> Findings {
-        let Self { judge, strategy, certificate, totals } = self;
-        let (game, starts) = (judge.game, judge.won_starts());
-        let uncertified = starts.iter().copied().filter(|&start| !certificate.covers(start));
-        let smallest_mistake = totals.mistakes.first().map(|&(_, position, _)| position);
-        let beatable = uncertified.min_by_key(|start| game.size(start)).or(smallest_mistake);
-        let start = |&start: &G::Position| StartScore {
-            name: game.write(&start).written(coords),
-            opening_correct: strategy.reply(game, start).is_some_and(|left| !judge.is_won(left)),
-            certified: certificate.covers(start),
-        };
-        let mistake = |&(_, position, played): &(_, _, _)| {
-            let winning = game.winning_moves(position, judge.truth);
-            Mistake::new(&game.write(&position), played, &winning, coords)
-        };
-        Findings {
-            certified: Tally { correct: certificate.count(), ..totals.profile.accuracy },
-            starts: starts.iter().map(start).collect(),
-            mistakes: totals.mistakes.iter().map(mistake).collect(),
-            defeat: beatable
-                .map(|start| Defeat::along(game, &certificate.losing_line(start), coords)),
-        }
+    fn wins(&self, _: u64, position: &G::Position, step: G::Move) -> bool {
+        self.game.after(position, step).is_some_and(|left| !self.is_won(left))
     }
 }
 
@@ -197,11 +242,11 @@ pub fn game_lengths(game: &impl Game) -> Vec<u16> {
     let mut lengths = Vec::<u16>::with_capacity(game.state_count() as usize);
     for position in game.positions() {
         let (mut quickest_win, mut longest) = (u16::MAX, 0);
-        for child in game.children(&position) {
-            let length = lengths[game.rank(child).index()] + 1;
+        game.each_option(position, |_, child| {
+            let length = lengths[child.index()] + 1;
             quickest_win = quickest_win.min(if length % 2 == 1 { length } else { u16::MAX });
             longest = longest.max(length);
-        }
+        });
         lengths.push(if quickest_win < u16::MAX { quickest_win } else { longest });
     }
     lengths

@@ -20,6 +20,7 @@ mod classic;
 mod discovery;
 mod evaluation;
 mod external;
+mod greedy;
 mod judge;
 mod laws;
 mod list;
@@ -32,7 +33,7 @@ pub use built_in::{BuiltIn, MOST_SIMULATIONS, SearchError, split_search};
 pub use certifier::{Certification, Certifier, StartReport, StartStatus};
 pub use classic::classic_bite;
 pub use discovery::{Discovery, FamilyStatus, ProofReply, Rule, Tactics};
-pub use evaluation::{Grade, JudgeError, Sinks};
+pub use evaluation::{JudgeError, Row, Sinks};
 pub use external::{
     ExternalError, ExternalPlayer, Function, Illegal, Question, RawReply, UnsavedAnswer,
 };

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
     JudgeError, Profile, Sinks, Tally,
-    evaluation::{Solved, evaluate},
+    evaluation::{Questions, Solved, evaluate},
 };
 
 /// The paper's states lie this many random bites from the full board.
@@ -45,9 +45,13 @@ impl<'a, R: Solvable> SolvedList<'a, R> {
     pub fn evaluate<E: From<PlayerError>>(
         &self,
         player: &dyn Player<R>,
-        sinks: Sinks<'_, R, E>,
+        mut sinks: Sinks<'_, R, E>,
     ) -> Result<Profile, E> {
-        Ok(evaluate((self.rules, player), self, sinks, self.context)?.profile)
+        let list = (self.rules, self.positions.len() as u64, player.is_sequential());
+        let (player, wants_rows) = (Checked(self.rules, player), sinks.rows.is_some());
+        let questions = Questions { player, strategy: None, solved: self, wants_rows };
+        let grade = |places| Ok((questions.grade(places)?, ()));
+        Ok(evaluate(list, grade, Ok, &mut sinks, self.context)?.profile)
     }
 
     /// A player's accuracy on those that are won.
@@ -57,12 +61,6 @@ impl<'a, R: Solvable> SolvedList<'a, R> {
 }
 
 impl<R: Rules> Solved<R> for SolvedList<'_, R> {
-    const HAS_STRATEGY: bool = false;
-
-    fn count(&self) -> u64 {
-        self.positions.len() as u64
-    }
-
     fn positions(&self, places: Range<u64>) -> Vec<R::Position> {
         self.positions[places.start as usize..places.end as usize].to_vec()
     }
@@ -71,7 +69,7 @@ impl<R: Rules> Solved<R> for SolvedList<'_, R> {
         Outcome::given(&self.winning[place as usize])
     }
 
-    fn wins(&self, place: u64, step: R::Move) -> bool {
+    fn wins(&self, place: u64, _: &R::Position, step: R::Move) -> bool {
         self.winning[place as usize].contains(&step)
     }
 }

@@ -1,4 +1,4 @@
-use chomp_rules::{Game, Strategy};
+use chomp_rules::{Checked, Game, Outcome, Player, PlayerError, State};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 
 use crate::Judge;
@@ -22,8 +22,10 @@ impl<G: Game> Judge<'_, G> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut starts = self.game.starts();
         for (won, count) in [(true, random.div_ceil(2)), (false, random / 2)] {
-            let states = self.game.positions().filter(|&state| self.is_won(state) == won);
-            starts.extend(states.sample(&mut rng, count.min(self.game.state_count() as usize)));
+            let states = (0..self.game.state_count()).map(State);
+            let states = states.filter(|&state| (self.truth.outcome(state) == Outcome::Win) == won);
+            let drawn = states.sample(&mut rng, count.min(self.game.state_count() as usize));
+            starts.extend(drawn.into_iter().map(|state| self.game.unrank(state)));
         }
         starts.sort_unstable();
         starts.dedup();
@@ -31,21 +33,32 @@ impl<G: Game> Judge<'_, G> {
         starts
     }
 
-    /// Plays a match between two strategies.
-    pub fn play_match(&self, players: [&Strategy; 2], starts: &[G::Position]) -> Match {
-        let mut result = Match::default();
-        for &start in starts {
-            for first in [0, 1] {
-                let (mut state, mut to_move) = (start, first);
-                while let Some(reply) = players[to_move].reply(self.game, state) {
-                    (state, to_move) = (reply, 1 - to_move);
-                }
-                let loser = to_move;
-                result.games += 1;
-                result.wins[1 - loser] += 1;
-                result.thrown_away[loser] += usize::from(self.is_won(start) == (loser == first));
+    /// Plays a match. Its games go in step, so that each player is asked in batches.
+    pub fn play_match(
+        &self,
+        players: [&dyn Player<G>; 2],
+        starts: &[G::Position],
+    ) -> Result<Match, PlayerError> {
+        let mut result = Match { games: 2 * starts.len(), ..Match::default() };
+        for first in [0, 1] {
+            let (mut games, mut to_move) =
+                (Vec::from_iter(starts.iter().map(|&at| (at, at))), first);
+            while !games.is_empty() {
+                let positions = Vec::from_iter(games.iter().map(|&(_, now)| now));
+                let mut moves =
+                    Checked(self.game, players[to_move]).choose(&positions)?.into_iter();
+                games.retain_mut(|(start, now)| {
+                    let left = moves.next().flatten().and_then(|step| self.game.after(now, step));
+                    if left.is_none() {
+                        result.wins[1 - to_move] += 1;
+                        result.thrown_away[to_move] +=
+                            usize::from(self.is_won(*start) == (to_move == first));
+                    }
+                    left.map(|left| *now = left).is_some()
+                });
+                to_move = 1 - to_move;
             }
         }
-        result
+        Ok(result)
     }
 }

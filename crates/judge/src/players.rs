@@ -4,8 +4,9 @@
 mod uct;
 
 use chomp_context::Context;
-use chomp_rules::{Bite, Game, Oracle, Outcome, Player, PlayerError, Rules, Strategy, Written};
+use chomp_rules::{Bite, Game, Outcome, Player, PlayerError, Rules, State, Strategy, Written};
 use chomp_solver::{Solvable, Solver};
+use fixedbitset::FixedBitSet;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::classic_bite;
@@ -53,19 +54,29 @@ impl<R: Solvable> Player<R> for ExactPlayer {
     {
         let truth =
             game.oracle(&self.0.with_context(context.clone())).map_err(PlayerError::unable)?;
-        Strategy::ask(&Tabled(&*truth), game, context)
+        let is_lost = |&state: &usize| truth.outcome(State(state as u64)) == Outcome::Loss;
+        let mut lost = FixedBitSet::with_capacity(game.state_count() as usize);
+        lost.extend((0..lost.len()).filter(is_lost));
+        Strategy::ask(&Tabled(lost), game, context)
     }
 }
 
-/// The exact player, once every position has been solved.
-struct Tabled<'a>(&'a dyn Oracle);
+/// The exact player, once it has the lost states.
+struct Tabled(FixedBitSet);
 
-impl<G: Game> Player<G> for Tabled<'_> {
+impl<G: Game> Player<G> for Tabled {
     fn choose(&self, game: &G, positions: &[G::Position]) -> Moves<G> {
-        Ok(positions
-            .iter()
-            .map(|&at| best_move(game, &at, &game.winning_moves(at, self.0)))
-            .collect())
+        let mut winning = Vec::new();
+        let best = |position: &G::Position| {
+            winning.clear();
+            game.each_option(*position, |step, child| {
+                if self.0.contains(child.index()) {
+                    winning.push(step);
+                }
+            });
+            best_move(game, position, &winning)
+        };
+        Ok(positions.iter().map(best).collect())
     }
 
     fn expect(
@@ -73,7 +84,9 @@ impl<G: Game> Player<G> for Tabled<'_> {
         game: &G,
         positions: &[G::Position],
     ) -> Result<Option<Vec<Outcome>>, PlayerError> {
-        Ok(Some(positions.iter().map(|&at| self.0.outcome(game.rank(at))).collect()))
+        let outcome =
+            |&at| if self.0[game.rank(at).index()] { Outcome::Loss } else { Outcome::Win };
+        Ok(Some(positions.iter().map(outcome).collect()))
     }
 }
 

@@ -11,3 +11,5 @@ pub use self::{
     scorecard::{Defeat, Findings, Listing, Mistake, Scorecard, StartScore},
     tally::Tally,
 };
+
+pub(crate) use self::profile::{Found, Kind};

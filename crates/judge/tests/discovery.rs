@@ -3,7 +3,7 @@
 mod support;
 
 use chomp_judge::{Discovery, ExactPlayer, FamilyStatus, RandomPlayer, Rule};
-use chomp_rules::{Chomp, Game, Outcome, Player, Position, Rules, Strategy};
+use chomp_rules::{Chomp, Game, Outcome, Outlines, Player, Position, Rules, Strategy};
 use chomp_solver::Solver;
 
 fn game() -> Chomp {
@@ -11,7 +11,7 @@ fn game() -> Chomp {
 }
 
 fn discover(strategy: &Strategy) -> Discovery {
-    Discovery::new(&game(), strategy, &Solver::default()).unwrap()
+    Discovery::new(&Outlines::new(game().board()).unwrap(), strategy, &Solver::default()).unwrap()
 }
 
 fn exact() -> Strategy {

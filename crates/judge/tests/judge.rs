@@ -168,12 +168,12 @@ fn perfect_players_draw_and_a_random_one_throws_games_away() {
     assert!(starts.len() > 41 + 30);
     assert_ne!(starts, judge.varied_starts(40, 6));
 
-    let draw = judge.play_match([&exact, &exact], &starts);
+    let draw = judge.play_match([&exact, &exact], &starts).unwrap();
     assert_eq!(
         (draw.games, draw.wins, draw.thrown_away),
         (2 * starts.len(), [starts.len(); 2], [0, 0])
     );
-    let rout = judge.play_match([&random, &exact], &starts);
+    let rout = judge.play_match([&random, &exact], &starts).unwrap();
     assert!(rout.thrown_away[0] > starts.len() / 2);
     assert_eq!((rout.wins[1], rout.thrown_away[1]), (starts.len() + rout.thrown_away[0], 0));
 }
@@ -370,7 +370,7 @@ fn the_exact_strategy_and_the_moves_between_states_are_those_of_trying_every_bit
 }
 
 #[test]
-fn the_first_five_and_twenty_are_counted_alike_from_rankings_from_logits_and_from_a_sample() {
+fn the_first_five_and_twenty_are_counted_alike_from_rankings_and_from_a_sample() {
     /// Likes to leave little, and of equals the first in the game's order.
     struct Glutton;
     impl<R: Rules> Player<R> for Glutton {
@@ -416,15 +416,8 @@ fn the_first_five_and_twenty_are_counted_alike_from_rankings_from_logits_and_fro
     });
     assert!(counted[0].correct < counted[1].correct && counted[1].correct < counted[1].total);
 
-    let plain = player.strategy(&game).unwrap();
-    let logits = game.positions().map(|state| -(game.size(&state) as f32)).collect();
-    let judge = Judge::new(&game, &truth);
-    for (strategy, player) in [(plain.clone(), Some(&player as _)), (plain.ranked_by(logits), None)]
-    {
-        let evaluation = judge.evaluate::<JudgeError>(&strategy, player, Sinks::default()).unwrap();
-        let top = evaluation.score().profile.hard_top;
-        assert_eq!(top.map(|top| [top.five, top.twenty]), Some(counted));
-    }
+    let top = Judge::new(&game, &truth).examine(&player).unwrap().score().profile.hard_top;
+    assert_eq!(top.map(|top| [top.five, top.twenty]), Some(counted));
     let top = sampled(&player, game.board(), 20_000, 1).hard_top.unwrap();
     for (sampled, all) in [top.five, top.twenty].into_iter().zip(counted) {
         assert!((sampled.share().unwrap() - all.share().unwrap()).abs() < 0.02);

@@ -98,6 +98,12 @@ impl Lab {
 macro_rules! with_game {
     ($lab:expr, $board:expr, |$game:ident| $body:expr) => {
         match $board {
+            board @ $crate::AnyBoard::Chomp(bar)
+                if let Some(rules) = chomp_rules::Outlines::new(*bar) =>
+            {
+                let $game = $lab.bar_game(board, rules);
+                $body
+            }
             board @ $crate::AnyBoard::Chomp(bar) => {
                 let $game = $lab.bar_game(board, chomp_rules::Chomp::new(*bar)?);
                 $body

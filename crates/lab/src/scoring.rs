@@ -13,11 +13,11 @@ mod verdict;
 mod whole;
 
 use chomp_judge::{Listing, Match, PaperMeasures, Scorecard, Sinks, SolvedList, random_positions};
-use chomp_rules::{Coords, Game};
+use chomp_rules::{Chomp, Coords, Game, Outlines};
 use chomp_solver::Solvable;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
-pub(crate) use self::curve::CheckpointScorer;
+pub(crate) use self::{curve::CheckpointScorer, limits::Footprint};
 pub use self::{
     finished_run::{FinishedRun, RunJson},
     rows::PositionRow,
@@ -94,10 +94,13 @@ impl Lab {
         let (board, seed) = (request.board, request.seed);
         match board {
             &AnyBoard::Chomp(bar) => {
-                let numbered =
-                    chomp_rules::Chomp::new(bar).ok().map(|game| self.bar_game(board, game));
-                let draws = || Ok(random_positions(bar, seed)?);
-                evaluate(&self.bar_game(board, bar), numbered.as_ref(), draws, request)
+                let (game, draws) =
+                    (&self.bar_game(board, bar), || Ok(random_positions(bar, seed)?));
+                if let Some(rules) = Outlines::new(bar) {
+                    return evaluate(game, Some(&self.bar_game(board, rules)), draws, request);
+                }
+                let numbered = Chomp::new(bar).ok().map(|rules| self.bar_game(board, rules));
+                evaluate(game, numbered.as_ref(), draws, request)
             }
             AnyBoard::Relative(relative) => {
                 let game = &self.relative_game(board, relative)?;

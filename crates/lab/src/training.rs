@@ -14,7 +14,7 @@ pub(crate) use self::shortage::Shortages;
 use crate::{
     AnyBoard, ConfigSource, CurvePoint, FinishedRun, Lab, LabError, Run, RunConfig,
     run::{Clock, Destination},
-    scoring::CheckpointScorer,
+    scoring::{CheckpointScorer, Footprint},
 };
 
 /// What a run is made from.
@@ -167,7 +167,8 @@ impl Lab {
 
     /// Where scoring does not fit beside training, checkpoints are scored afterwards.
     fn live_scorer(&self, config: &RunConfig, needs: Needs) -> Option<CheckpointScorer<'_>> {
-        let scoring = self.check_scoring(&self.board_to_score(&config.board), 1).ok()?;
+        let scoring =
+            self.check_scoring(&self.board_to_score(&config.board), Footprint::PLAYER).ok()?;
         let fits = self.context().memory().check("", needs.bytes + scoring).is_ok();
         (config.score_checkpoints && fits).then(|| CheckpointScorer::new(self, &config.board))
     }
@@ -204,7 +205,11 @@ impl Lab {
         let bytes = config.memory(game, self.context().threads().get())?;
         self.context().memory().check(format_args!("training on {}", config.board), bytes)?;
         // A bar that is too large to score has a box that is not.
-        config.board.relative().map(|_| self.check_scoring(&config.board, 1)).transpose()?;
+        config
+            .board
+            .relative()
+            .map(|_| self.check_scoring(&config.board, Footprint::PLAYER))
+            .transpose()?;
         let truth = config.method.is_supervised().then(|| game.oracle(&self.solver)).transpose()?;
         let syllabus = Syllabus { within, labels: truth.as_deref().map(|truth| truth as _) };
         let needs = Needs { positions: game.dimensions().states, bytes };

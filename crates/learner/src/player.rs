@@ -8,8 +8,8 @@ use std::{borrow::Cow, slice, sync::Arc};
 
 use chomp_context::Context;
 use chomp_rules::{
-    Board, Encode, Game, Outcome, Player, PlayerError, Position, Rankings, Rules, Strategy,
-    Written, misfit,
+    Board, Encode, Game, Outcome, Outline, Player, PlayerError, Position, Positions, Rankings,
+    Rules, Strategy, Written, misfit,
 };
 use rustc_hash::FxHashMap;
 
@@ -96,9 +96,30 @@ impl<H: Encode> NetworkPlayer<H> {
         rules: &R,
         positions: &[R::Position],
     ) -> Result<Vec<f32>, PlayerError> {
+        if let Some((home, outlines)) = self.shape.game.bar.zip(self.outlines(rules, positions)) {
+            return Ok(self
+                .policy
+                .in_jobs(&outlines, 1, |job| self.values(Positions::Outlines(home, job))));
+        }
         let twins = positions.iter().map(|at| Ok(self.as_trained(self.read(&rules.write(at))?)));
         let twins = twins.collect::<Result<Vec<_>, PlayerError>>()?;
-        Ok(self.policy.in_jobs(&twins, 1, |job| self.values(job)))
+        Ok(self.policy.in_jobs(&twins, 1, |job| self.values(self.home.encode(job))))
+    }
+
+    /// The twins that the network is shown, if the rules hold them as outlines, and it covers them.
+    fn outlines<R: Rules>(&self, rules: &R, positions: &[R::Position]) -> Option<Vec<Outline>> {
+        let (home, reach, mut twins) =
+            (self.shape.game.bar?, self.reach()?, Vec::with_capacity(positions.len()));
+        for position in positions {
+            let outline = rules.as_outline(position)?;
+            let twin = if self.shape.config.symmetric {
+                home.twin(outline, outline.transposed())
+            } else {
+                outline
+            };
+            reach.contains(twin.bounds()).then(|| twins.push(twin))?;
+        }
+        Some(twins)
     }
 
     /// Whether the network can play every position of a bar.
@@ -138,6 +159,13 @@ impl<H: Encode> NetworkPlayer<H> {
         let uncovered =
             || PlayerError::unable(format!("the network's inputs do not cover {written}"));
         self.home.read(written).ok_or_else(uncovered)
+    }
+
+    /// Whether it scores each move of a game by the value of what it leaves. A game that does not
+    /// fit is refused for its largest position.
+    fn scores_children(&self, game: &impl Game<Written = H::Written>) -> Result<bool, PlayerError> {
+        let largest = self.read(&game.write(&game.whole()))?;
+        Ok(!self.shape.has_policy() && !self.is_turned(&largest))
     }
 
     fn as_trained(&self, position: H::Position) -> H::Position {
@@ -196,8 +224,8 @@ impl<H: Encode> NetworkPlayer<H> {
     }
 
     /// The value head's logits for some positions, as they are.
-    fn values(&self, positions: &[H::Position]) -> Vec<f32> {
-        let outputs = self.network.outputs(self.home.encode(positions), Padding::Full);
+    fn values(&self, positions: Positions<'_>) -> Vec<f32> {
+        let outputs = self.network.outputs(positions, Padding::Full);
         outputs.into_iter().step_by(self.shape.outputs).collect()
     }
 
@@ -211,7 +239,7 @@ impl<H: Encode> NetworkPlayer<H> {
         let order: Vec<_> = children.into_iter().map(place).collect();
         let mut distinct = vec![None; places.len()];
         places.into_iter().for_each(|(child, place)| distinct[place] = Some(child));
-        let values = self.values(&Vec::from_iter(distinct.into_iter().flatten()));
+        let values = self.values(self.home.encode(&Vec::from_iter(distinct.into_iter().flatten())));
         order.into_iter().map(|place| values[place]).collect()
     }
 }
@@ -277,14 +305,22 @@ impl<H: Encode, R: Rules<Written = H::Written, Move = H::Move>> Player<R> for Ne
     where
         R: Game,
     {
-        // A game that does not fit is refused for its largest position.
-        let largest = self.read(&game.write(&game.whole()))?;
-        match self.shape.has_policy() || self.is_turned(&largest) {
-            true => Strategy::ask(self, game, context),
-            false => {
-                tabled::strategy(game, &self.policy, context, |batch| self.logits(game, batch))
-            }
+        match self.scores_children(game)? {
+            true => tabled::strategy(game, &self.policy, context, |batch| self.logits(game, batch)),
+            false => Strategy::ask(self, game, context),
         }
+    }
+
+    fn greedy_logits(
+        &self,
+        game: &R,
+        positions: &[R::Position],
+    ) -> Result<Option<Vec<f32>>, PlayerError>
+    where
+        R: Game,
+    {
+        let is_greedy = self.scores_children(game)? && self.policy.simulations() == 0;
+        is_greedy.then(|| self.logits(game, positions)).transpose()
     }
 }
 

@@ -280,7 +280,7 @@ fn a_saved_network_makes_the_same_bite_however_it_is_asked() {
                 );
                 assert_eq!(
                     reloaded.expect(&game, &[state]).unwrap(),
-                    strategy.expected(state).map(|one| vec![one])
+                    strategy.expect(&game, &[state]).unwrap()
                 );
             }
         }

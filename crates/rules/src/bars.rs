@@ -5,9 +5,9 @@ use std::iter;
 use crate::{Bite, Board, Dimensions, Encode, Position, Positions, Rules, features};
 
 impl Board {
-    /// Of a position and its transpose, the one that lies along the board's longer side.
+    /// Chooses between a position and its transpose: the one that lies along the board's longer side.
     #[inline]
-    pub(crate) fn twin<P: Ord>(self, position: P, transposed: P) -> P {
+    pub fn twin<P: Ord>(self, position: P, transposed: P) -> P {
         if self.rows <= self.cols { position.max(transposed) } else { position.min(transposed) }
     }
 }

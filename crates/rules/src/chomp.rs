@@ -127,6 +127,12 @@ impl Game for Chomp {
     fn unrank(&self, state: State) -> State {
         state
     }
+
+    fn each_option(&self, state: State, mut visit: impl FnMut(Bite, State)) {
+        self.ranking.each_child(0, Rank(state.0 + 1), |bite, Rank(child)| {
+            child.checked_sub(1).into_iter().for_each(|child| visit(bite, State(child)));
+        });
+    }
 }
 
 impl Encode for Chomp {

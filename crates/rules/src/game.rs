@@ -44,6 +44,11 @@ pub trait Game: Rules<Position: Copy + Serialize + DeserializeOwned> {
         self.range(0..self.state_count())
     }
 
+    /// Calls `visit` with each move and the number of what it leaves, in the order of the moves.
+    fn each_option(&self, position: Self::Position, mut visit: impl FnMut(Self::Move, State)) {
+        self.options(&position).for_each(|(step, child)| visit(step, self.rank(child)));
+    }
+
     /// The position before the first move.
     fn whole(&self) -> Self::Position {
         self.unrank(State(self.state_count() - 1))

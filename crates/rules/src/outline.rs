@@ -4,7 +4,7 @@ use std::{fmt, iter};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Position};
+use crate::{Bite, Board, Position};
 
 /// A position of at most 32 rows and 32 columns, as the path along its broken edge.
 ///
@@ -45,6 +45,7 @@ impl Outline {
     }
 
     /// The lengths of the rows that have cells, the poison's first.
+    #[inline]
     pub fn rows(self) -> impl Iterator<Item = u32> {
         let mut ends = self.0;
         (0..Self::SIDE).rev().map_while(move |empty| {
@@ -54,12 +55,42 @@ impl Outline {
         })
     }
 
+    /// The number and the length of each row that has cells, from the last up.
+    #[inline]
+    pub(crate) fn rows_upwards(self) -> impl Iterator<Item = (u32, u32)> {
+        let mut ends = self.0 & self.0.wrapping_add(1);
+        (1..self.bounds().rows + 1).rev().map(move |row| {
+            let end = ends.trailing_zeros();
+            ends &= ends - 1;
+            (row, end + row - Self::SIDE)
+        })
+    }
+
     /// The number of cells, the poison included.
+    #[inline]
     pub fn cells(self) -> u32 {
-        self.rows().sum()
+        self.rows_upwards().map(|(_, length)| length).sum()
+    }
+
+    /// What a bite leaves, if it is at a cell other than the poison.
+    #[inline]
+    pub fn after(self, Bite { row, col }: Bite) -> Option<Self> {
+        let Board { rows, cols } = self.bounds();
+        if !(1..=rows).contains(&row) || !(1..=cols).contains(&col) || row * col == 1 {
+            return None;
+        }
+        // The steps from the foot of its column to the end of its row, if that is further on.
+        let nth_lowest = |bits: u64, nth| (1..nth).fold(bits, |bits, _| bits & (bits - 1));
+        let first = nth_lowest(!self.0, col).trailing_zeros();
+        let last = nth_lowest(self.0 & self.0.wrapping_add(1), rows + 1 - row).trailing_zeros();
+        let stretch = u64::MAX >> (63 - last.checked_sub(first)?) << first;
+        // Its steps up now come first, and end where the row has been cut to.
+        let ups = !(u64::MAX << (Self::SIDE + col - row));
+        Some(Self(self.0 & !stretch | stretch & ups))
     }
 
     /// The smallest board that holds it.
+    #[inline]
     pub fn bounds(self) -> Board {
         Board {
             rows: Self::SIDE - self.0.trailing_ones(),
@@ -128,8 +159,17 @@ impl TryFrom<u64> for Outline {
 }
 
 impl From<Outline> for Position {
-    fn from(outline: Outline) -> Self {
-        Self::from_rows(outline.rows()).expect("an outline has cells, in rows that never grow")
+    fn from(Outline(steps): Outline) -> Self {
+        // A corner is a step up after a step right.
+        let mut turns = steps & !(steps << 1) & !1;
+        let mut corners = vec![Board { rows: 0, cols: 0 }; turns.count_ones() as usize];
+        for corner in corners.iter_mut().rev() {
+            let step = turns.trailing_zeros();
+            let rows = (steps >> step).count_ones();
+            (*corner, turns) =
+                (Board { rows, cols: step + rows - Outline::SIDE }, turns & (turns - 1));
+        }
+        Self { corners }
     }
 }
 

@@ -1,5 +1,5 @@
 use std::{
-    fmt, iter,
+    array, fmt, iter,
     ops::{Range, RangeInclusive},
 };
 
@@ -20,7 +20,12 @@ pub struct Outlines {
     shapes: Vec<u64>,
     /// For each number of cells, the shapes inside `inner` that have fewer.
     fewer: Vec<u64>,
+    /// What a row adds to a position's number, by its length and then by its own number.
+    offsets: Vec<[u64; ROWS]>,
 }
+
+/// Rows are counted from 1.
+const ROWS: usize = Outline::SIDE as usize + 1;
 
 impl Outlines {
     /// The rules for the positions that fit `board`, if they all have an [`Outline`].
@@ -35,7 +40,13 @@ impl Outlines {
 
     fn counted(board: Board, inner: Board) -> Self {
         let most = inner.cells() as u32;
-        let mut bar = Self { board, inner, shapes: Vec::new(), fewer: vec![0] };
+        let offset = |length, row| match inner.rows.checked_sub(row as u32) {
+            Some(below) if row > 0 => choices(length + below, below + 1),
+            _ => 0,
+        };
+        let offsets = (0..=inner.cols).map(|length| array::from_fn(|row| offset(length, row)));
+        let mut bar =
+            Self { board, inner, shapes: Vec::new(), fewer: vec![0], offsets: offsets.collect() };
         for rows in 0..=inner.rows {
             for cols in 0..=inner.cols {
                 for cells in 0..=most {
@@ -67,6 +78,11 @@ impl Outlines {
         cells.checked_sub(cols).map_or(0, |rest| self.shapes(rows - 1, cols, rest))
     }
 
+    #[inline]
+    fn offsets(&self, length: u32) -> &[u64; ROWS] {
+        &self.offsets[length as usize]
+    }
+
     /// The board.
     pub fn board(&self) -> Board {
         self.board
@@ -88,7 +104,7 @@ impl Rules for Outlines {
     rules_of_a_bar!();
 
     fn moves(&self, outline: &Outline) -> impl Iterator<Item = Bite> {
-        bars::bites_of_rows(outline.rows())
+        bars::bites(outline.rows_upwards())
     }
 
     #[inline]
@@ -96,15 +112,17 @@ impl Rules for Outlines {
         outline.children()
     }
 
+    #[inline]
     fn after(&self, outline: &Outline, bite: Bite) -> Option<Outline> {
-        let length = outline.rows().nth(bite.row.checked_sub(1)? as usize)?;
-        let kept = |(row, length): (u32, u32)| {
-            if row < bite.row { length } else { length.min(bite.col - 1) }
-        };
-        let is_legal = (1..=length).contains(&bite.col) && bite != Bite::POISON;
-        is_legal.then(|| Outline::from_rows(iter::zip(1.., outline.rows()).map(kept)))
+        outline.after(bite)
     }
 
+    #[inline]
+    fn as_outline(&self, &outline: &Outline) -> Option<Outline> {
+        Some(outline)
+    }
+
+    #[inline]
     fn size(&self, outline: &Outline) -> u64 {
         outline.cells().into()
     }
@@ -127,6 +145,7 @@ impl Rules for Outlines {
         Outline::of(position).filter(|outline| self.fits(outline))
     }
 
+    #[inline]
     fn nth_move(&self, outline: &Outline, index: u64) -> Bite {
         bars::nth_bite(outline.rows(), index)
     }
@@ -152,9 +171,27 @@ impl Game for Outlines {
         choices(self.inner.rows + self.inner.cols, self.inner.rows) - 1
     }
 
+    #[inline]
     fn rank(&self, outline: Outline) -> State {
-        let ups = (0..u64::BITS).filter(|step| self.path(outline) >> step & 1 == 1);
-        State(iter::zip(ups, 1..).map(|(step, count)| choices(step, count)).sum::<u64>() - 1)
+        let offsets =
+            outline.rows_upwards().map(|(row, length)| self.offsets(length)[row as usize]);
+        State(offsets.sum::<u64>() - 1)
+    }
+
+    #[inline]
+    fn each_option(&self, outline: Outline, mut visit: impl FnMut(Bite, State)) {
+        let (mut own, mut rank) = ([0; ROWS], u64::MAX);
+        for (row, length) in outline.rows_upwards() {
+            own[row as usize] = self.offsets(length)[row as usize];
+            rank = rank.wrapping_add(own[row as usize]);
+        }
+        for (col, height) in iter::zip(1.., outline.transposed().rows()) {
+            let (kept, mut child) = (self.offsets(col - 1), rank);
+            for row in (1 + u32::from(col == 1)..height.min(Outline::SIDE) + 1).rev() {
+                child -= own[row as usize] - kept[row as usize];
+                visit(Bite { row, col }, State(child));
+            }
+        }
     }
 
     fn unrank(&self, state: State) -> Outline {

@@ -23,6 +23,9 @@ pub enum PlayerError {
     /// The player gave so many answers of some kind, for so many positions.
     #[error("the player gave {0} {1} for {2} positions")]
     Miscounted(usize, &'static str, usize),
+    /// The player's move is not the one that its logits give.
+    #[error("the player does not move from {0} as its logits say")]
+    NotGreedy(String),
     /// The questions were cancelled.
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
@@ -54,6 +57,16 @@ pub trait Player<R: Rules>: Sync {
 
     /// Its best `k` moves from each position. The first is the one that it chooses.
     fn top_k(&self, _: &R, _: &[R::Position], _k: usize) -> Result<Rankings<R::Move>, PlayerError> {
+        Ok(None)
+    }
+
+    /// Each position's logit for "the player to move here loses", if it is *greedy* in this game:
+    /// it ranks its moves by the logits that they leave, of equals the first, and it expects a loss
+    /// just where the logit is positive. A judge then need not ask about every move.
+    fn greedy_logits(&self, _: &R, _: &[R::Position]) -> Result<Option<Vec<f32>>, PlayerError>
+    where
+        R: Game,
+    {
         Ok(None)
     }
 

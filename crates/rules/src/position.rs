@@ -15,7 +15,7 @@ use crate::{Bite, Board, Fault, MAX_SIDE};
 pub struct Position {
     /// The rectangle that ends at each outer corner, from the widest to the tallest.
     /// A million equal rows thus take no more room than one.
-    corners: Vec<Board>,
+    pub(crate) corners: Vec<Board>,
 }
 
 /// A bite at a cell that is not there.

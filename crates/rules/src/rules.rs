@@ -6,7 +6,7 @@ use std::{
     iter,
 };
 
-use crate::Written;
+use crate::{Outline, Written};
 
 /// A finite impartial game on one board, lost by whoever cannot move.
 ///
@@ -50,6 +50,11 @@ pub trait Rules: Sync {
 
     /// The inverse of [`Rules::write`]: `None` for a position that these rules cannot hold.
     fn read(&self, written: &Self::Written) -> Option<Self::Position>;
+
+    /// A position's outline, if that is how the rules hold it. It saves [writing](Rules::write) it.
+    fn as_outline(&self, _: &Self::Position) -> Option<Outline> {
+        None
+    }
 
     /// The positions one move away, in the order of [`Rules::moves`].
     fn children(&self, position: &Self::Position) -> impl Iterator<Item = Self::Position> {

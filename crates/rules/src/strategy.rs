@@ -1,7 +1,8 @@
 use chomp_context::Context;
+use fixedbitset::FixedBitSet;
 
 use crate::{
-    Game, GameId, Outcome, Player, PlayerError, State, in_batches,
+    Game, GameId, Outcome, Player, PlayerError, in_batches,
     player::{check_move, counted},
 };
 
@@ -12,8 +13,8 @@ const NO_MOVE: u16 = u16::MAX;
 pub struct Strategy {
     game: GameId,
     actions: Vec<u16>,
-    expected: Option<Vec<Outcome>>,
-    logits: Option<Vec<f32>>,
+    /// The states that the player expects to be lost, if it has an opinion.
+    expects_loss: Option<FixedBitSet>,
 }
 
 impl Strategy {
@@ -39,36 +40,24 @@ impl Strategy {
                 positions.iter().zip(moves).map(action).collect();
             Ok((actions?, crate::Checked(game, player).expect(&positions)?))
         };
-        let (mut actions, mut expected) = (Vec::with_capacity(count as usize), Vec::new());
+        let mut actions = Vec::with_capacity(count as usize);
+        let mut expects_loss = Some(FixedBitSet::with_capacity(count as usize));
         let task = ("asking the player about every position", count);
         in_batches(context, task, player.is_sequential(), ask, |(more, outcomes)| {
+            expects_loss = expects_loss.take().zip(outcomes).map(|(mut lost, outcomes)| {
+                let states = (actions.len()..).zip(outcomes);
+                lost.extend(states.filter(|&(_, it)| it == Outcome::Loss).map(|(state, _)| state));
+                lost
+            });
             actions.extend(more);
-            expected.extend(outcomes.into_iter().flatten());
             Ok::<_, PlayerError>(())
         })?;
-        let expected = (expected.len() == actions.len()).then_some(expected);
-        Ok(Self { game: GameId::of(game), actions, expected, logits: None })
-    }
-
-    /// Says that the player ranks its moves by the logits of the states that they leave, and of
-    /// equals prefers the first. That saves asking it for rankings.
-    pub fn ranked_by(self, logits: Vec<f32>) -> Self {
-        Self { logits: (logits.len() == self.actions.len()).then_some(logits), ..self }
-    }
-
-    /// The logits that it is [ranked by](Strategy::ranked_by), if there are any.
-    pub fn logits(&self) -> Option<&[f32]> {
-        self.logits.as_deref()
+        Ok(Self { game: GameId::of(game), actions, expects_loss })
     }
 
     /// The game that it is for.
     pub fn game(&self) -> &GameId {
         &self.game
-    }
-
-    /// The outcome that the player expects of a state, if it has an opinion.
-    pub fn expected(&self, state: State) -> Option<Outcome> {
-        Some(self.expected.as_ref()?[state.index()])
     }
 
     /// The player's move, unless it has none or forfeits.
@@ -80,5 +69,35 @@ impl Strategy {
     /// What the player's move leaves.
     pub fn reply<G: Game>(&self, game: &G, position: G::Position) -> Option<G::Position> {
         game.after(&position, self.chosen(game, position)?)
+    }
+}
+
+/// A strategy answers as its player did, but ranks no moves.
+impl<G: Game> Player<G> for Strategy {
+    fn choose(
+        &self,
+        game: &G,
+        positions: &[G::Position],
+    ) -> Result<Vec<Option<G::Move>>, PlayerError> {
+        Ok(positions.iter().map(|&position| self.chosen(game, position)).collect())
+    }
+
+    fn expect(
+        &self,
+        game: &G,
+        positions: &[G::Position],
+    ) -> Result<Option<Vec<Outcome>>, PlayerError> {
+        let Some(lost) = &self.expects_loss else { return Ok(None) };
+        let expected = |&at| if lost[game.rank(at).index()] { Outcome::Loss } else { Outcome::Win };
+        Ok(Some(positions.iter().map(expected).collect()))
+    }
+
+    /// It lacks a move only where its player was allowed to forfeit.
+    fn forfeits(&self) -> Option<u64> {
+        Some(0)
+    }
+
+    fn strategy_in(&self, _: &G, _: &Context) -> Result<Strategy, PlayerError> {
+        Ok(self.clone())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use chomp_rules::{Bite, Chomp, Encode, Game, Outline, Outlines, Position, Rules};
+use chomp_rules::{Bite, Board, Chomp, Encode, Game, Outline, Outlines, Position, Rules, State};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 fn bar(board: &str) -> Outlines {
@@ -106,5 +106,42 @@ fn a_numbered_twin_is_the_transpose_wherever_that_fits() {
             let twin = game.read(&game.write(&state).transposed()).unwrap_or(state);
             assert_eq!(game.canonical(&state), game.canonical(&twin));
         }
+    }
+}
+
+#[test]
+fn outlines_are_numbered_and_bitten_as_rows_are() {
+    for board in ["1x1", "1x7", "7x1", "5x6", "2x32", "32x2"] {
+        let board: Board = board.parse().unwrap();
+        let (game, numbered) = (Outlines::new(board).unwrap(), Chomp::new(board).unwrap());
+        for (outline, state) in game.positions().zip(numbered.positions()) {
+            let position = numbered.write(&state);
+            assert_eq!((game.rank(outline), &game.write(&outline)), (state, &position));
+            assert_eq!(game.size(&outline), position.cells());
+            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+            game.each_option(outline, |bite, child| ours.push((bite, child)));
+            numbered.each_option(state, |bite, child| theirs.push((bite, child)));
+            assert!(ours == theirs && ours.into_iter().eq(numbered.options(&state)));
+            assert!(game.moves(&outline).eq(numbered.moves(&state)));
+            for row in 0..board.rows() + 2 {
+                for bite in (0..board.cols() + 2).map(|col| Bite::new(row, col)) {
+                    let left = game.after(&outline, bite).map(Position::from);
+                    assert_eq!(left, position.after(bite).ok().flatten(), "{bite} in {position}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn numbers_go_past_32_bits() {
+    let game = Outlines::new("32x32".parse().unwrap()).unwrap();
+    // The central binomial coefficient, less the empty board.
+    assert_eq!(game.state_count(), 1_832_624_140_942_590_533);
+    for state in (0..game.state_count()).rev().step_by(1 << 55).map(State) {
+        let (outline, mut children) = (game.unrank(state), Vec::new());
+        game.each_option(outline, |bite, child| children.push((bite, game.unrank(child))));
+        assert!(game.rank(outline) == state && children.into_iter().eq(game.options(&outline)));
+        assert!(game.options(&outline).all(|(bite, child)| outline.after(bite) == Some(child)));
     }
 }

@@ -1,4 +1,4 @@
-use chomp_rules::{Chomp, Game, GameId, Oracle, Outcome, Position, Rules, State};
+use chomp_rules::{Game, GameId, Oracle, Outcome, Position, Rank, State};
 
 use crate::{
     Solver, SolverError,
@@ -24,24 +24,19 @@ impl Oracle for OutcomeTable {
 }
 
 impl Solver {
-    /// Solves every position of a game.
-    pub fn outcomes(&self, game: &Chomp) -> Result<OutcomeTable, SolverError> {
-        let board = Position::from(game.board());
-        let bytes = BitSet::bytes(game.state_count());
+    /// Solves every position of a bar.
+    pub fn outcomes(
+        &self,
+        game: &impl Game<Written = Position>,
+    ) -> Result<OutcomeTable, SolverError> {
+        let (board, bytes) = (game.write(&game.whole()), BitSet::bytes(game.state_count()));
         self.job(&board, 0, bytes)?;
-        let lost = BitSet::new(game.state_count());
-        if let Some(table) = self.table_for(&board) {
-            let is_lost =
-                |&state: &State| table.outcome(&game.write(&state)) == Some(Outcome::Loss);
-            game.positions().filter(is_lost).for_each(|state| lost.insert(state.0));
-            return Ok(OutcomeTable { lost, game: GameId::of(game) });
-        }
-        let ranking = self.ranking(&laid_flat(&board))?;
+        let (lost, ranking) = (BitSet::new(game.state_count()), self.ranking(&laid_flat(&board))?);
+        let turned = |rank| Some(game.rank(game.read(&ranking.position(rank)?.transposed())?).0);
+        // The empty board has the first rank, and is no state.
+        let state = |rank: Rank| if is_tall(&board) { turned(rank) } else { rank.0.checked_sub(1) };
         self.sieve(&ranking, bytes, |stretch| {
-            for position in stretch.lost().filter_map(|rank| ranking.position(rank)) {
-                let position = if is_tall(&board) { position.transposed() } else { position };
-                lost.insert(game.read(&position).expect("the sieve stays on the board").0);
-            }
+            stretch.lost().filter_map(state).for_each(|state| lost.insert(state));
         })?;
         Ok(OutcomeTable { lost, game: GameId::of(game) })
     }

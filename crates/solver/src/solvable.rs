@@ -55,6 +55,10 @@ impl Solvable for Outlines {
         let positions: Vec<_> = outlines.iter().map(|outline| self.write(outline)).collect();
         self.board().solve_all(&positions, wants_all, solver)
     }
+
+    fn oracle(&self, solver: &Solver) -> Result<Arc<dyn Oracle + Send>, SolverError> {
+        Ok(Arc::new(solver.outcomes(self)?))
+    }
 }
 
 impl Solvable for Chomp {

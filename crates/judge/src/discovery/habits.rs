@@ -1,41 +1,49 @@
 //! What a player does, read from its choices alone.
 
-use chomp_rules::{Bite, Chomp, Game, Position, Rules, State, Strategy};
+use std::iter;
+
+use chomp_rules::{Bite, Board, Game, Outline, Outlines, Position, Rules, State, Strategy};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::family::Conjecture;
 
 pub(super) struct Habits<'a> {
-    pub game: &'a Chomp,
+    pub game: &'a Outlines,
     strategy: &'a Strategy,
     /// Whether the player steers into each state.
-    is_target: Vec<bool>,
+    is_target: FixedBitSet,
 }
 
 impl<'a> Habits<'a> {
     /// A player has to move somewhere even when it is lost, so being chosen is not enough. A *target*
     /// is chosen more often than not, or else the player, in games against itself, has a winning
     /// answer to every bite from it.
-    pub fn new(game: &'a Chomp, strategy: &'a Strategy) -> Self {
-        let count = game.state_count() as usize;
-        let (mut offered, mut taken) = (vec![0_u32; count], vec![0_u32; count]);
-        let (mut wins_to_move, mut answers_all) = (Vec::<bool>::new(), Vec::new());
-        for state in game.positions() {
-            let mut has_answers = true;
-            for child in game.children(&state) {
-                offered[child.index()] += 1;
-                has_answers &= wins_to_move[child.index()];
+    pub fn new(game: &'a Outlines, strategy: &'a Strategy) -> Self {
+        let empty = || FixedBitSet::with_capacity(game.state_count() as usize);
+        let (mut wins_to_move, mut taken) = (empty(), FxHashMap::<_, u64>::default());
+        for (state, position) in game.positions().enumerate() {
+            if let Some(reply) = strategy.reply(game, position) {
+                *taken.entry(reply).or_default() += 1;
+                wins_to_move.set(state, !wins_to_move[game.rank(reply).index()]);
             }
-            let reply = strategy.reply(game, state).inspect(|reply| taken[reply.index()] += 1);
-            wins_to_move.push(reply.is_some_and(|reply| !wins_to_move[reply.index()]));
-            answers_all.push(has_answers);
         }
-        let is_target = |s: usize| taken[s] > 0 && (answers_all[s] || 2 * taken[s] > offered[s]);
-        Self { game, strategy, is_target: (0..count).map(is_target).collect() }
+        let mut is_target = empty();
+        for (reply, taken) in taken {
+            let mut answers_all = true;
+            game.each_option(reply, |_, child| answers_all &= wins_to_move[child.index()]);
+            is_target.set(
+                game.rank(reply).index(),
+                answers_all || 2 * taken > parents(reply, game.board()),
+            );
+        }
+        Self { game, strategy, is_target }
     }
 
     /// The states of a position and of its transpose, where they fit the board.
     pub fn states(&self, position: &Position) -> impl Iterator<Item = State> + use<> {
-        [self.game.read(position), self.game.read(&position.transposed())].into_iter().flatten()
+        let twins = [self.game.read(position), self.game.read(&position.transposed())];
+        twins.map(|twin| twin.map(|twin| self.game.rank(twin))).into_iter().flatten()
     }
 
     pub fn fits(&self, position: &Position) -> bool {
@@ -47,8 +55,7 @@ impl<'a> Habits<'a> {
     }
 
     pub fn targets(&self) -> impl Iterator<Item = Position> {
-        let targets = self.game.positions().filter(|state| self.is_target[state.index()]);
-        targets.map(|state| self.game.write(&state))
+        self.is_target.ones().map(|state| self.game.unrank(State(state as u64)).into())
     }
 
     /// Whether the player steers into every member that fits, one way round or the other.
@@ -65,4 +72,16 @@ impl<'a> Habits<'a> {
             |position: &Position| self.strategy.chosen(self.game, self.game.read(position)?);
         upright(position).or_else(|| upright(&position.transposed()).map(Bite::transposed))
     }
+}
+
+/// The positions of a board from which one bite leaves this one. That bite took any shape out of a
+/// box beside one of its runs of equal rows.
+fn parents(outline: Outline, board: Board) -> u64 {
+    let rows = Vec::from_iter(outline.rows().chain(iter::repeat(0)).take(board.rows() as usize));
+    let mut above = board.cols();
+    let shapes = |run: &[u32]| {
+        let width = u128::from(std::mem::replace(&mut above, run[0]) - run[0]);
+        (1..=run.len() as u128).fold(1, |count, row| count * (width + row) / row) as u64 - 1
+    };
+    rows.chunk_by(|a, b| a == b).map(shapes).sum()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use chomp_context::Context;
 use chomp_proofs::affine::MOST_PARAMETERS;
 
 use super::{
@@ -18,7 +19,7 @@ const STEEPEST: u32 = 10;
 const STEEPEST_ON_THREE: u32 = 4;
 
 /// The families that a player follows, the widest first.
-pub(super) fn families(habits: &Habits<'_>) -> Vec<Conjecture> {
+pub(super) fn families(habits: &Habits<'_>, context: &Context) -> Vec<Conjecture> {
     let mut by_corners = BTreeMap::<usize, BTreeSet<(u64, Steps)>>::new();
     for target in habits.targets().flat_map(|target| [target.transposed(), target]) {
         by_corners
@@ -34,11 +35,10 @@ pub(super) fn families(habits: &Habits<'_>) -> Vec<Conjecture> {
         let mut families: BTreeSet<_> =
             targets.iter().map(|steps| point(steps).laid_flat()).collect();
         for _ in 0..MOST_PARAMETERS {
-            let pairs = families
-                .iter()
-                .flat_map(|family| targets.iter().map(move |target| (family, target)));
-            families =
-                pairs.filter_map(|(family, target)| widened(family, target, habits)).collect();
+            let wider = context.map(families.iter(), |family| {
+                Vec::from_iter(targets.iter().filter_map(|target| widened(family, target, habits)))
+            });
+            families = wider.into_iter().flatten().collect();
             found.extend(families.iter().cloned());
         }
     }

@@ -1,8 +1,12 @@
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    hash::{Hash, Hasher},
+};
 
-use chomp_rules::{Board, Outcome, Rules, Written};
+use chomp_rules::{Board, Outcome};
+use rustc_hash::FxHashMap;
 
-use crate::{Grade, Tally};
+use crate::Tally;
 
 /// Where a player is right, and how well it knows the lost positions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,10 +47,6 @@ pub struct HardTop {
     pub twenty: Tally,
 }
 
-impl HardTop {
-    pub(crate) const LONGEST: usize = 20;
-}
-
 /// How well a player tells the lost positions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Recognition {
@@ -63,84 +63,91 @@ impl Profile {
         Some(Tally { correct: total - self.hard?.total, total })
     }
 
-    /// An empty profile, with room for the measures that some grades have.
-    pub(crate) fn new<R: Rules>(
-        grades: &[Grade<R>],
-        inner: Option<Board>,
-        is_ranked: bool,
-    ) -> Self {
-        let (none, is_bar) = (Tally::default(), grades.iter().any(|grade| grade.is_hard.is_some()));
-        Self {
+    /// The profile of so many positions of each kind, which were tried against the box `inner`.
+    pub(crate) fn of(kinds: &FxHashMap<Kind, u64>, inner: Option<Board>, is_ranked: bool) -> Self {
+        let (none, is_bar) = (Tally::default(), kinds.keys().any(|kind| kind.rows.is_some()));
+        let outside = |inner| Outside { inner, accuracy: none, hard: none };
+        let mut profile = Self {
             hard: is_bar.then_some(none),
             hard_top: (is_bar && is_ranked).then(HardTop::default),
-            outside: inner.filter(|_| is_bar).map(|inner| Outside {
-                inner,
-                accuracy: none,
-                hard: none,
-            }),
+            outside: inner.filter(|_| is_bar).map(outside),
             ..Self::default()
-        }
+        };
+        kinds.iter().for_each(|(&kind, &count)| profile.add(kind, count));
+        profile
     }
 
-    pub(crate) fn count<R: Rules>(&mut self, grade: &Grade<R>, cells: u64) {
-        let &Grade { outcome, keeps_win, expected, .. } = grade;
+    fn add(&mut self, kind: Kind, total: u64) {
+        let Kind { cells, rows, outcome, expected, found, is_hard, is_outside } = kind;
+        let tally = |is_correct| Tally { correct: if is_correct { total } else { 0 }, total };
         if let Some(expected) = expected {
-            let lost = self.lost.get_or_insert_default();
-            (expected == Outcome::Loss).then(|| lost.precision.count(outcome == expected));
-            (outcome == Outcome::Loss).then(|| lost.recall.count(outcome == expected));
+            let (lost, opinion) = (self.lost.get_or_insert_default(), tally(outcome == expected));
+            (expected == Outcome::Loss).then(|| lost.precision += opinion);
+            (outcome == Outcome::Loss).then(|| lost.recall += opinion);
         }
         if outcome == Outcome::Loss {
             return;
         }
-        self.accuracy.count(keeps_win);
-        self.by_cells.entry(cells).or_default().count(keeps_win);
-        let Some(bounds) = grade.written.as_bar().map(|bar| bar.bounds()) else { return };
-        self.by_rows.entry(bounds.rows()).or_default().count(keeps_win);
-        let mut outside =
-            self.outside.as_mut().filter(|outside| !outside.inner.contains_either_way(bounds));
-        outside.iter_mut().for_each(|outside| outside.accuracy.count(keeps_win));
-        if grade.is_hard == Some(true) {
+        let moves = tally(found == Found::First);
+        self.accuracy += moves;
+        *self.by_cells.entry(cells).or_default() += moves;
+        rows.into_iter().for_each(|rows| *self.by_rows.entry(rows).or_default() += moves);
+        let mut outside = self.outside.as_mut().filter(|_| is_outside);
+        outside.iter_mut().for_each(|outside| outside.accuracy += moves);
+        if is_hard {
             let hard = self.hard.iter_mut().chain(outside.map(|outside| &mut outside.hard));
-            hard.for_each(|tally| tally.count(keeps_win));
-            let is_among = |first| keeps_win || grade.best_ranked.is_some_and(|(at, _)| at < first);
+            hard.for_each(|hard| *hard += moves);
             if let Some(top) = &mut self.hard_top {
-                top.five.count(is_among(5));
-                top.twenty.count(is_among(HardTop::LONGEST));
+                top.five += tally(found <= Found::InFive);
+                top.twenty += tally(found <= Found::InTwenty);
             }
         }
     }
+}
 
-    /// Adds the profile of some other positions.
-    pub(crate) fn merge(&mut self, other: Self) {
-        // Where a player gave no ranking, its bite is all of its first few.
-        let top = |profile: &Self| {
-            let hard = profile.hard.unwrap_or_default();
-            profile.hard_top.unwrap_or(HardTop { five: hard, twenty: hard })
-        };
-        if self.hard_top.or(other.hard_top).is_some() {
-            let (ours, theirs) = (self.hard_top.insert(top(self)), top(&other));
-            ours.five += theirs.five;
-            ours.twenty += theirs.twenty;
+/// How early in a player's ranking a winning move comes, as far as a profile tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Found {
+    First,
+    InFive,
+    InTwenty,
+    Later,
+}
+
+impl Found {
+    /// The moves of a ranking that matter.
+    pub const DEPTH: usize = 20;
+
+    /// For a winning move that has so many moves before it.
+    #[inline]
+    pub fn after(moves: usize) -> Self {
+        match moves {
+            0 => Self::First,
+            1..5 => Self::InFive,
+            5..Self::DEPTH => Self::InTwenty,
+            _ => Self::Later,
         }
-        self.accuracy += other.accuracy;
-        other
-            .by_cells
-            .into_iter()
-            .for_each(|(cells, tally)| *self.by_cells.entry(cells).or_default() += tally);
-        other
-            .by_rows
-            .into_iter()
-            .for_each(|(rows, tally)| *self.by_rows.entry(rows).or_default() += tally);
-        other.hard.into_iter().for_each(|hard| *self.hard.get_or_insert_default() += hard);
-        if let Some(theirs) = other.lost {
-            let ours = self.lost.get_or_insert_default();
-            ours.precision += theirs.precision;
-            ours.recall += theirs.recall;
-        }
-        if let Some((ours, theirs)) = self.outside.as_mut().zip(other.outside) {
-            ours.accuracy += theirs.accuracy;
-            ours.hard += theirs.hard;
-        }
-        self.outside = self.outside.or(other.outside);
+    }
+}
+
+/// All that a profile needs to know of a graded position. There are few kinds, so they are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kind {
+    pub cells: u64,
+    pub rows: Option<u32>,
+    pub outcome: Outcome,
+    pub expected: Option<Outcome>,
+    pub found: Found,
+    pub is_hard: bool,
+    pub is_outside: bool,
+}
+
+impl Hash for Kind {
+    /// One word, of the fields that vary most, since this runs for every position.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let small =
+            self.rows.unwrap_or(0) << 3 | (self.found as u32) << 1 | u32::from(self.is_hard);
+        state.write_u64(self.cells << 16 ^ u64::from(small));
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{PaperMeasures, Profile, Tally};
 
 /// A player's scores on a board.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scorecard {
     /// Its accuracy, in all and in parts.
     pub profile: Profile,
@@ -35,7 +35,7 @@ pub struct Listing {
 }
 
 /// What only a walk over every position can find.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Findings {
     /// The won positions from which the player beats every defence.
     pub certified: Tally,
@@ -48,7 +48,7 @@ pub struct Findings {
 }
 
 /// How a player does from one of the game's usual starts.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct StartScore {
     /// The start, for people.
     pub name: String,

@@ -2,9 +2,9 @@
 
 use chomp_judge::{Beliefs, Crossing, Discovery, Laws, LongPlayer};
 use chomp_learner::NetworkPlayer;
-use chomp_rules::{Bite, Board, Chomp, Game, PlayerError, Position, Rules};
+use chomp_rules::{Bite, Board, Game, Outlines, PlayerError, Position, Rules};
 
-use super::plan::QueryCount;
+use super::{Footprint, plan::QueryCount};
 use crate::{AnyBoard, Lab, LabError, LoadedNetwork, NamedPlayer};
 
 /// On a longer board there are too many lines through the lost positions to try them all.
@@ -12,11 +12,11 @@ const LONGEST_SIDE: u32 = 32;
 
 impl Lab {
     /// The first rows and columns of a bar, which are all that discovery asks about.
-    fn game_to_mine(&self, board: &AnyBoard) -> Result<Chomp, LabError> {
+    fn game_to_mine(&self, board: &AnyBoard) -> Result<Outlines, LabError> {
         let largest = Board::new(LONGEST_SIDE, LONGEST_SIDE).expect("it is a board");
         let bar = board.bar("discovery")?.overlap(largest);
-        self.check_scoring(&bar.into(), 1)?;
-        Ok(Chomp::new(bar)?)
+        self.check_scoring(&bar.into(), Footprint::TABLES)?;
+        Ok(Outlines::new(bar).expect("it is small enough"))
     }
 
     /// The most questions that [`Lab::discover`] asks, if the player is an engine.
@@ -33,9 +33,7 @@ impl Lab {
 
     /// Finds the families that a player steers into on a board, and has the solver test them.
     pub fn discover(&self, player: &NamedPlayer, board: &AnyBoard) -> Result<Discovery, LabError> {
-        let game = self.game_to_mine(board)?;
-        let strategy = player.on_bars()?.strategy_in(&game, self.context())?;
-        Ok(Discovery::new(&game, &strategy, &self.solver)?)
+        Ok(Discovery::new(&self.game_to_mine(board)?, player.on_bars()?, &self.solver)?)
     }
 
     /// The laws of a scale-free network, each beside the truth. Any other player has none.

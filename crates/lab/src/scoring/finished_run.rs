@@ -1,13 +1,15 @@
 //! The scores that end a run.
 
 use chomp_judge::{ScoreJson, Scorecard, Sinks, Tally};
-use chomp_rules::{Coords, State};
+use chomp_learner::Method;
+use chomp_rules::{Coords, Game};
 use serde::Serialize;
 
 use crate::{
     AnyBoard, Lab, LabError, NamedPlayer, PlayerOptions, Run, RunConfig, Shortage, Verdict, files,
     games::with_game,
     run::TimedMetrics,
+    scoring::Footprint,
     training::{Learned, Shortages},
 };
 
@@ -105,16 +107,25 @@ impl Lab {
         let mut player =
             self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
         (player.name, player.outside) = (run.path().display().to_string(), config.train_within);
-        let board = self.board_to_score(&config.board);
+        // A value network that has passed its own check should need no table, and is refused one
+        // that does not fit.
+        let needs_no_table = is_self_checked && config.method == Method::Td;
+        let board =
+            match needs_no_table && self.check_scoring(&config.board, Footprint::TRUTH).is_ok() {
+                true => config.board.clone(),
+                false => self.board_to_score(&config.board),
+            };
         // A box numbers its positions in another way.
         let is_whole = board == config.board;
-        let is_unvisited = |state: &State| is_whole && visited.get(state.index()) == Some(&false);
         let (card, unvisited) = with_game!(self, &board, |game| {
+            let is_unvisited =
+                |&position: &_| is_whole && !visited[game.rules.rank(position).index()];
             let sinks = Sinks {
                 subset: (!visited.is_empty()).then_some(&is_unvisited),
                 ..Sinks::default()
             };
-            game.solve(1)?.score(&player, &game.strategy(&player)?, sinks)?
+            let evaluation = game.solve()?.evaluate(&player, sinks)?;
+            (evaluation.score(), evaluation.subset_accuracy)
         });
         let scorecard = self.with_paper_measures(card, &player, &board, 0)?;
 

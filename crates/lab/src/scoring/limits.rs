@@ -1,46 +1,64 @@
 //! The one place that decides what is too large to score in full.
 
-use chomp_rules::{Board, Chomp, Game};
+use chomp_rules::{Board, Chomp, Game, Outline};
 
 use crate::{AnyBoard, Lab, LabError, NamedPlayer};
 
-/// A network's logit, the certificate, and what the allocator keeps beside them.
-const BYTES_A_POSITION: usize = 32;
-const BYTES_A_STRATEGY: usize = 8;
-/// A box that stands in for a larger board is no reason to fill the memory.
-const MOST_BYTES_FOR_A_BOX: f64 = 500e6;
+/// A box that stands in for a larger board is no reason to wait.
+const MOST_POSITIONS_IN_A_BOX: f64 = 12.5e6;
 
-fn bytes(positions: f64, players: usize) -> f64 {
-    positions * (BYTES_A_POSITION + players * BYTES_A_STRATEGY) as f64
+/// The bytes that a job takes for each position of its board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint(f64);
+
+impl Footprint {
+    /// The truth alone, which is all that the judge holds for a perfect value network.
+    pub const TRUTH: Self = Self(0.15);
+    /// The truth, the certificate, and a player's moves or logits.
+    pub const PLAYER: Self = Self(2.75);
+    /// What keeps more for each position: a search, an engine, a split or a discovery.
+    pub const TABLES: Self = Self(40.0);
+
+    pub fn of(players: &[NamedPlayer]) -> Self {
+        let keeps_more =
+            |player: &NamedPlayer| player.simulations > 0 || player.external().is_some();
+        let first = if players.iter().any(keeps_more) { Self::TABLES } else { Self::PLAYER };
+        Self(first.0 + Self::PLAYER.0 * players.len().saturating_sub(1) as f64)
+    }
 }
 
 impl Lab {
-    /// The memory that it takes to score so many players on every position, if that is within the limit.
-    pub(crate) fn check_scoring(&self, board: &AnyBoard, players: usize) -> Result<f64, LabError> {
+    /// The memory that a job takes to go through every position, if that is within the limit.
+    pub(crate) fn check_scoring(
+        &self,
+        board: &AnyBoard,
+        Footprint(each): Footprint,
+    ) -> Result<f64, LabError> {
         let positions = match board {
-            AnyBoard::Chomp(bar) => Chomp::new(*bar)?.state_count(),
-            AnyBoard::Relative(relative) => self.relative(relative)?.state_count(),
+            AnyBoard::Chomp(bar) if Outline::covers(*bar) => bar.approximate_positions(),
+            AnyBoard::Chomp(bar) => Chomp::new(*bar)?.state_count() as f64,
+            AnyBoard::Relative(relative) => self.relative(relative)?.state_count() as f64,
         };
-        let bytes = bytes(positions as f64, players);
-        self.context().memory().check(format_args!("scoring {board}"), bytes)?;
-        Ok(bytes)
+        self.context().memory().check(format_args!("scoring {board}"), positions * each)?;
+        Ok(positions * each)
     }
 
     /// A board itself, unless it is a bar too large to score in full. Then it is the
     /// [box inside](Lab::box_inside) it.
     pub fn board_to_score(&self, board: &AnyBoard) -> AnyBoard {
         match board {
-            AnyBoard::Chomp(bar) if self.check_scoring(board, 1).is_err() => {
+            AnyBoard::Chomp(bar) if self.check_scoring(board, Footprint::PLAYER).is_err() => {
                 self.box_inside(*bar).into()
             }
             _ => board.clone(),
         }
     }
 
-    /// The largest box inside a bar, as square as may be, that can be scored in half a gigabyte.
+    /// The largest box inside a bar, as square as may be, that can be scored in a moment.
     pub fn box_inside(&self, mut bar: Board) -> Board {
-        let most = MOST_BYTES_FOR_A_BOX.min(self.context().memory().0 as f64);
-        while bytes(bar.approximate_positions(), 1) > most
+        let most =
+            MOST_POSITIONS_IN_A_BOX.min(self.context().memory().0 as f64 / Footprint::TABLES.0);
+        while bar.approximate_positions() > most
             && let (rows, cols) = (bar.rows(), bar.cols())
             && let Ok(smaller) =
                 if rows >= cols { Board::new(rows - 1, cols) } else { Board::new(rows, cols - 1) }
@@ -51,11 +69,11 @@ impl Lab {
     }
 
     /// The board to score some players on, if there are networks among them: the largest bar that
-    /// they all fit, or a box inside it if it has no numbering, or else the smallest of their relatives.
+    /// they all fit, or a box inside it if it is vast, or else the smallest of their relatives.
     pub fn common_board(&self, players: &[NamedPlayer]) -> Option<AnyBoard> {
         let networks = players.iter().filter_map(NamedPlayer::network);
         match networks.clone().filter_map(|network| network.game.bar).reduce(Board::overlap) {
-            Some(bar) if Chomp::new(bar).is_err() => Some(self.box_inside(bar).into()),
+            Some(bar) if Chomp::new(bar).is_err() => Some(self.board_to_score(&bar.into())),
             Some(bar) => Some(bar.into()),
             None => {
                 Some(networks.min_by(|a, b| a.game.states.total_cmp(&b.game.states))?.board.clone())

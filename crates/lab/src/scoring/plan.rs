@@ -6,7 +6,7 @@ use chomp_judge::{ExternalPlayer, PaperMeasures};
 use chomp_rules::{Game, Rules, Written};
 use rustc_hash::FxHashSet;
 
-use super::EvalRequest;
+use super::{EvalRequest, Footprint};
 use crate::{LabError, games::LabGame};
 
 const USUAL_SAMPLES: u32 = 10_000;
@@ -135,7 +135,7 @@ pub(super) fn scope<
             false,
         );
     }
-    let whole = lab.check_scoring(board, 1);
+    let whole = lab.check_scoring(board, Footprint::of(request.players));
     // A match needs every position, and is not to be dropped unasked.
     let may_sample = whole.is_err() && bar.is_some() && request.players.len() == 1;
     if let Some(size) = request.samples.or(may_sample.then_some(USUAL_SAMPLES)) {

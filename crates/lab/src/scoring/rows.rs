@@ -1,6 +1,6 @@
 //! A row for each position that was scored.
 
-use chomp_judge::{Grade, game_lengths};
+use chomp_judge::{Row, game_lengths};
 use chomp_rules::{Coords, Game, Outcome, Rules, Written};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -43,9 +43,9 @@ impl<'a, G: Game> RowMaker<'a, G> {
 
     pub fn row<R: Rules<Written = G::Written, Move = G::Move>>(
         &self,
-        grade: Grade<R>,
+        grade: Row<R>,
     ) -> PositionRow {
-        let Grade { written: position, chosen, winning, best_ranked, .. } = &grade;
+        let Row { written: position, chosen, winning, best_ranked, .. } = &grade;
         let (won, label) =
             (grade.outcome == Outcome::Win, |step| json!(position.label(step, self.coords)));
         let best = best_ranked.map_or_else(|| winning.clone(), |(_, step)| vec![step]);

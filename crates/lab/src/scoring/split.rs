@@ -1,14 +1,11 @@
 //! A board's positions, split for a user's own training.
 
 use chomp_judge::{Leaks, SplitBy};
-use chomp_rules::{Game, State};
+use chomp_rules::{Chomp, Game, State};
 use chomp_solver::Solvable;
 use serde_json::{Value, json};
 
-use crate::{
-    AnyBoard, AnyPosition, Lab, LabError,
-    games::{LabGame, with_game},
-};
+use crate::{AnyBoard, AnyPosition, Lab, LabError, games::LabGame, scoring::Footprint};
 
 /// How to split a board.
 #[derive(Debug)]
@@ -31,7 +28,13 @@ impl Lab {
         request: &SplitRequest,
         visit: &mut dyn FnMut(Value, bool),
     ) -> Result<Leaks, LabError> {
-        with_game!(self, board, |game| game.split(request, visit))
+        self.check_scoring(board, Footprint::TABLES)?;
+        match board {
+            &AnyBoard::Chomp(bar) => self.bar_game(board, Chomp::new(bar)?).split(request, visit),
+            AnyBoard::Relative(relative) => {
+                self.relative_game(board, relative)?.split(request, visit)
+            }
+        }
     }
 }
 
@@ -45,7 +48,7 @@ impl<G: Game<Position = State> + Solvable> LabGame<'_, G> {
         if !(request.share > 0.0 && request.share < 1.0) {
             return Err(refuse("the test's share must be between 0 and 1"));
         }
-        let solved = self.solve(1)?;
+        let solved = self.solve()?;
         let (game, judge) = (&self.rules, solved.judge());
         let by = match (request.by, &request.inner) {
             (SplitBy::Box(_), Some(inner)) => SplitBy::Box(Some(

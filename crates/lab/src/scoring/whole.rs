@@ -1,12 +1,12 @@
 //! Scoring on every position of a board, in any game.
 
-use std::{iter, sync::Arc};
+use std::{iter, slice, sync::Arc};
 
-use chomp_judge::{Judge, Scorecard, Sinks, Tally};
-use chomp_rules::{Game, Oracle, Strategy};
+use chomp_judge::{Evaluation, Judge, Scorecard, Sinks};
+use chomp_rules::{Game, Oracle};
 use chomp_solver::Solvable;
 
-use super::{EvalRequest, Pairing, Scores, rows::RowMaker};
+use super::{EvalRequest, Footprint, Pairing, Scores, rows::RowMaker};
 use crate::{
     AnyBoard, Lab, LabError, NamedPlayer,
     games::{LabGame, with_game},
@@ -19,14 +19,8 @@ pub(super) struct SolvedGame<'a, G: Game> {
 }
 
 impl<G: Game + Solvable> LabGame<'_, G> {
-    /// Solves it, if there is room to hold so many players' strategies beside it.
-    pub(super) fn solve(&self, players: usize) -> Result<SolvedGame<'_, G>, LabError> {
-        self.lab.check_scoring(self.board, players)?;
+    pub(super) fn solve(&self) -> Result<SolvedGame<'_, G>, LabError> {
         Ok(SolvedGame { game: self, truth: self.rules.oracle(&self.lab.solver)? })
-    }
-
-    pub(super) fn strategy(&self, player: &NamedPlayer) -> Result<Strategy, LabError> {
-        Ok(self.player(player)?.strategy_in(&self.rules, self.lab.context())?)
     }
 
     pub(super) fn evaluate(
@@ -35,29 +29,31 @@ impl<G: Game + Solvable> LabGame<'_, G> {
         maker: Option<RowMaker<'_, G>>,
     ) -> Result<Scores, LabError> {
         let EvalRequest { players, seed, match_starts, .. } = *request;
-        let solved = self.solve(players.len())?;
-        let strategies = players.iter().map(|player| self.strategy(player));
-        let strategies = strategies.collect::<Result<Vec<_>, _>>()?;
-        let card = |(player, strategy)| {
+        players.iter().try_for_each(|player| self.player(player).map(drop))?;
+        let solved = self.solve()?;
+        let evaluation = |player| {
             let mut rows = maker
                 .as_ref()
                 .zip(request.rows.as_mut())
-                .map(|(maker, take)| |grade| take(maker.row(grade)));
+                .map(|(maker, take)| |row| take(maker.row(row)));
             let sinks = Sinks { rows: rows.as_mut().map(|rows| rows as _), ..Sinks::default() };
-            let (card, _) = solved.score(player, strategy, sinks)?;
-            self.lab.with_paper_measures(card, player, self.board, seed)
+            solved.evaluate(player, sinks)
         };
-        let cards = iter::zip(players, &strategies).map(card).collect::<Result<_, _>>()?;
+        let evaluations = players.iter().map(evaluation).collect::<Result<Vec<_>, _>>()?;
+        let card = |(player, evaluation): (_, &Evaluation<'_, G>)| {
+            self.lab.with_paper_measures(evaluation.score(), player, self.board, seed)
+        };
+        let cards = iter::zip(players, &evaluations).map(card).collect::<Result<_, _>>()?;
 
         let judge = solved.judge();
         let starts =
             if players.len() > 1 { judge.varied_starts(match_starts, seed) } else { Vec::new() };
         let pairs = (0..players.len()).flat_map(|a| (a + 1..players.len()).map(move |b| [a, b]));
-        let play = |players: [usize; 2]| Pairing {
-            players,
-            result: judge.play_match(players.map(|player| &strategies[player]), &starts),
+        let play = |players: [usize; 2]| {
+            let result = judge.play_match(players.map(|at| evaluations[at].player()), &starts)?;
+            Ok(Pairing { players, result })
         };
-        Ok(Scores { cards, pairings: pairs.map(play).collect() })
+        Ok(Scores { cards, pairings: pairs.map(play).collect::<Result<_, LabError>>()? })
     }
 }
 
@@ -66,16 +62,12 @@ impl<G: Game + Solvable> SolvedGame<'_, G> {
         Judge::new(&self.game.rules, &*self.truth).within(self.game.lab.context())
     }
 
-    /// A player's scores, and its accuracy on the sinks' subset.
-    pub fn score(
+    pub fn evaluate<'p>(
         &self,
-        player: &NamedPlayer,
-        strategy: &Strategy,
+        player: &'p NamedPlayer,
         sinks: Sinks<'_, G, LabError>,
-    ) -> Result<(Scorecard, Tally), LabError> {
-        let (judge, sinks) = (self.judge(), Sinks { outside: player.outside, ..sinks });
-        let evaluation = judge.evaluate(strategy, Some(self.game.player(player)?), sinks)?;
-        Ok((evaluation.score(), evaluation.subset_accuracy()))
+    ) -> Result<Evaluation<'p, G>, LabError> {
+        self.judge().evaluate(self.game.player(player)?, Sinks { outside: player.outside, ..sinks })
     }
 }
 
@@ -87,9 +79,10 @@ impl Lab {
         board: &AnyBoard,
         mistakes: usize,
     ) -> Result<Scorecard, LabError> {
+        self.check_scoring(board, Footprint::of(slice::from_ref(player)))?;
         with_game!(self, board, |game| {
             let sinks = Sinks { mistakes, ..Sinks::default() };
-            Ok(game.solve(1)?.score(player, &game.strategy(player)?, sinks)?.0)
+            Ok(game.solve()?.evaluate(player, sinks)?.score())
         })
     }
 }

@@ -19,8 +19,7 @@ pub(super) fn strategy<G: Game>(
         logits.extend(batch);
         Ok::<_, PlayerError>(())
     })?;
-    let strategy = Strategy::ask(&Tabled { logits: &logits, policy }, game, context)?;
-    Ok(if policy.simulations() == 0 { strategy.ranked_by(logits) } else { strategy })
+    Strategy::ask(&Tabled { logits: &logits, policy }, game, context)
 }
 
 /// Plays by a table of every state's logit.
