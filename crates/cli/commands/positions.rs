@@ -1,8 +1,11 @@
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    mem,
+};
 
 use anyhow::{Result, ensure};
 use chomp_posets::PosetGame;
-use chomp_rules::{Game, Oracle, Rules, Written};
+use chomp_rules::{Coords, Game, Oracle, Rules, Written};
 use chomp_solver::{Grundy, Labelled, Selection};
 use serde_json::json;
 
@@ -45,8 +48,8 @@ impl ListPositions {
         ensure!(!(self.csv && out.wants_json), "choose one of --csv and --json");
         let (board, coords, solver) =
             (self.board.read_any(out.coords)?, out.coords, machine.solver());
-        let mut csv = CsvRows::new(Awaited(io::stdout()), &COLUMNS);
         if let Some(relative) = board.relative() {
+            let mut csv = CsvRows::new(Awaited(io::stdout()), &COLUMNS);
             let game = PosetGame::new(relative, &solver)?;
             let truth = game.outcomes(&solver)?;
             for state in game.listed(&truth, self.lost, self.sample, self.seed) {
@@ -74,23 +77,65 @@ impl ListPositions {
         }
         let Self { lost: only_lost, grundy, sample, seed, .. } = self;
         let selection = Selection { only_lost, grundy, sample, seed };
-        solver.list(
+        let lines = if self.csv {
+            csv_lines
+        } else if out.wants_json {
+            json_lines
+        } else {
+            text_lines
+        };
+        // The header waits for the first row, so that a refused job writes nothing.
+        let mut header = if self.csv { COLUMNS.join(",") + "\n" } else { String::new() };
+        let write = |lines: io::Result<Vec<u8>>| {
+            out.write_all(mem::take(&mut header).as_bytes())?;
+            Ok(out.write_all(&lines?)?)
+        };
+        solver.list_in_batches(
             board.bar("positions")?,
             selection,
-            |Labelled { position, solution, grundy, .. }| {
-                let labels = || SolutionJson::new(&position, &solution, grundy, coords);
-                if self.csv {
-                    csv.write(&json!(labels()))?;
-                } else if out.wants_json {
-                    out.json(&labels())?;
-                } else {
-                    let (how, value) =
-                        (how_won(&position, &solution, coords), grundy_words(grundy));
-                    writeln!(out, "{position}  # {}{how}{value}", solution.outcome)?;
-                }
-                anyhow::Ok(())
-            },
-        )?;
-        Ok(csv.flush()?)
+            |batch| lines(batch, coords),
+            write,
+        )
     }
+}
+
+type Batch<'a> = &'a mut dyn Iterator<Item = Labelled>;
+
+fn csv_lines(batch: Batch<'_>, coords: Coords) -> io::Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    let mut csv = CsvRows::new(&mut lines, &[]);
+    for Labelled { position, solution, grundy } in batch {
+        let labels = SolutionJson::new(&position, &solution, grundy, coords);
+        csv.cell(&labels.position)?;
+        csv.cell(&labels.outcome)?;
+        csv.cell(&labels.winning_bites)?;
+        csv.cell(&labels.known_bite)?;
+        csv.cell(&labels.grundy)?;
+        csv.cell(&labels.ground)?;
+        csv.end_row()?;
+    }
+    csv.flush()?;
+    drop(csv);
+    Ok(lines)
+}
+
+fn json_lines(batch: Batch<'_>, coords: Coords) -> io::Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    for Labelled { position, solution, grundy } in batch {
+        serde_json::to_writer(
+            &mut lines,
+            &SolutionJson::new(&position, &solution, grundy, coords),
+        )?;
+        lines.push(b'\n');
+    }
+    Ok(lines)
+}
+
+fn text_lines(batch: Batch<'_>, coords: Coords) -> io::Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    for Labelled { position, solution, grundy } in batch {
+        let (how, value) = (how_won(&position, &solution, coords), grundy_words(grundy));
+        writeln!(lines, "{position}  # {}{how}{value}", solution.outcome)?;
+    }
+    Ok(lines)
 }

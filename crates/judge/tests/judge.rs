@@ -5,7 +5,7 @@ mod support;
 use std::collections::HashMap;
 
 use chomp_judge::{
-    Certifier, ExactPlayer, Judge, JudgeError, PaperMeasures, Profile, RandomPlayer, Sinks,
+    Certifier, ExactPlayer, Judge, PaperMeasures, Profile, RandomPlayer, Sinks,
     SolvedList, StartStatus, Tally, classic_bite, random_positions,
 };
 use chomp_rules::{

@@ -20,7 +20,6 @@ use self::{
 use crate::{
     Body, Checkpoint, CheckpointError, InvalidSetting, Workers,
     network::{Network, Padding, Shape, laid_flat},
-    random,
     search::Prediction,
 };
 
@@ -53,8 +52,7 @@ impl<H: Encode> NetworkPlayer<H> {
         workers: &Workers,
     ) -> Result<Self, CheckpointError> {
         let shape = checkpoint.shape(home.dimensions())?;
-        let mut network = shape.build(workers.backend(), &mut random::stream(0, 0));
-        network.set_weights(&checkpoint.weights);
+        let network = shape.architecture.load(&shape, workers.backend(), &checkpoint.weights);
         let (is_memory, policy) = (!checkpoint.has_network(), Policy::greedy(workers.clone()));
         Ok(Self { home, shape, network: network.into(), is_memory, policy })
     }

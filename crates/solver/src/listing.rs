@@ -1,5 +1,7 @@
 //! A board's positions with their exact labels, one at a time.
 
+use std::{mem, ops::Range, sync::LazyLock};
+
 use chomp_rules::{Board, Position, Rank, Ranking};
 use rand::{
     SeedableRng,
@@ -16,6 +18,9 @@ use crate::{
 /// What a sampled position, its copies and its answer take.
 const BYTES_A_SAMPLE: f64 = 300.0;
 const BYTES_A_ROW: f64 = 32.0;
+/// The positions that a thread labels at a time, and the batches that are held for each thread.
+const BATCH: u64 = 512;
+const BATCHES_A_THREAD: u64 = 16;
 
 /// Which of a board's positions to list, and with what.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,27 +55,72 @@ impl Solver {
         selection: Selection,
         mut visit: impl FnMut(Labelled) -> Result<(), E>,
     ) -> Result<(), E> {
+        let visit = |batch: Vec<_>| batch.into_iter().try_for_each(&mut visit);
+        self.list_in_batches(board, selection, |batch| batch.collect(), visit)
+    }
+
+    /// Lists a board's positions in batches. What `digest` makes of each, on any thread, is given to
+    /// `take` in order.
+    pub fn list_in_batches<T: Send, E: From<SolverError>>(
+        &self,
+        board: Board,
+        selection: Selection,
+        digest: impl Fn(&mut dyn Iterator<Item = Labelled>) -> T + Sync,
+        mut take: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
         let ranking = &self.ranking(&laid_flat(&board.into()))?;
         let is_turned = is_tall(&board.into());
-        let mut visit = |rank, solution: Solution, grundy| {
-            let position = position(ranking, rank);
-            visit(match is_turned {
-                true => Labelled {
-                    position: position.transposed(),
-                    solution: solution.transposed(),
-                    grundy,
-                },
-                false => Labelled { position, solution, grundy },
+        let labelled = |rank, solution: Solution, grundy| match position(ranking, rank) {
+            flat if is_turned => {
+                Labelled { position: flat.transposed(), solution: solution.transposed(), grundy }
+            }
+            position => Labelled { position, solution, grundy },
+        };
+        // Labels the items of a range, a round of batches at a time.
+        let mut list = |items: Range<u64>, label: &(dyn Fn(u64) -> Labelled + Sync)| {
+            let round = BATCH * BATCHES_A_THREAD * self.context().threads().get() as u64;
+            items.clone().step_by(round as usize).try_for_each(|start| {
+                self.context().check_cancelled().map_err(SolverError::from)?;
+                let firsts = (start..items.end.min(start + round)).step_by(BATCH as usize);
+                let batch = |first| digest(&mut (first..items.end.min(first + BATCH)).map(label));
+                self.context().map(firsts, batch).into_iter().try_for_each(&mut take)
             })
         };
-        let (lost, zero) =
-            (Solution::complete([], Ground::Sieve), selection.grundy.then_some(Grundy(0)));
+        let lost = |rank| {
+            labelled(
+                rank,
+                Solution::complete([], Ground::Sieve),
+                selection.grundy.then_some(Grundy(0)),
+            )
+        };
         match (selection.sample, selection.only_lost) {
-            (None, true) => self.each_lost(ranking, |rank| visit(rank, lost.clone(), zero)),
-            (None, false) => self.each_position(ranking, selection.grundy, visit),
+            (None, true) => self.each_stretch(ranking, 0, |ranks, _| {
+                list(0..ranks.len() as u64, &|index| lost(ranks[index as usize]))
+            }),
+            (None, false) => {
+                let values = selection.grundy.then(|| self.all_grundy_values(ranking));
+                let values = values.transpose()?.unwrap_or_default();
+                let bytes = BitSet::bytes(ranking.positions()) + size_of_val(&values[..]) as u64;
+                let (is_lost, mut next) = (LazyLock::new(|| BitSet::new(ranking.positions())), 1);
+                let label = |rank| {
+                    let mut winning = Vec::new();
+                    let is_lost = &*is_lost;
+                    ranking.each_child(0, Rank(rank), |bite, child| {
+                        if is_lost.contains(child.0) {
+                            winning.push(bite);
+                        }
+                    });
+                    let value = values.get(rank as usize).copied();
+                    labelled(Rank(rank), Solution::complete(winning, Ground::Sieve), value)
+                };
+                self.each_stretch(ranking, bytes, |ranks, Rank(end)| {
+                    ranks.iter().for_each(|rank| is_lost.insert(rank.0));
+                    list(mem::replace(&mut next, end)..end, &label)
+                })
+            }
             (Some(size), true) => {
                 let ranks = self.draw_lost(ranking, size, selection.seed)?;
-                ranks.into_iter().try_for_each(|rank| visit(rank, lost.clone(), zero))
+                list(0..ranks.len() as u64, &|index| lost(ranks[index as usize]))
             }
             (Some(size), false) => {
                 let mut rng = Xoshiro256PlusPlus::seed_from_u64(selection.seed);
@@ -78,49 +128,28 @@ impl Solver {
                 let ranks: Vec<_> = drawn.into_iter().map(|index| Rank(index + 1)).collect();
                 let positions: Vec<_> = ranks.iter().map(|&rank| position(ranking, rank)).collect();
                 let values = selection.grundy.then(|| self.grundy_values(&positions));
-                let mut values = values.transpose()?.into_iter().flatten();
-                let mut solved = ranks.into_iter().zip(self.solve_all(&positions)?);
-                solved.try_for_each(|(rank, solution)| visit(rank, solution, values.next()))
+                let (values, solved) =
+                    (values.transpose()?.unwrap_or_default(), self.solve_all(&positions)?);
+                let label =
+                    |at: usize| labelled(ranks[at], solved[at].clone(), values.get(at).copied());
+                list(0..ranks.len() as u64, &|index| label(index as usize))
             }
         }
     }
 
-    fn each_lost<E: From<SolverError>>(
+    /// Calls `visit` with the lost positions of each stretch of a sieve, and the rank after its end.
+    /// The caller will hold so many `bytes`.
+    fn each_stretch<E: From<SolverError>>(
         &self,
         ranking: &Ranking,
-        mut visit: impl FnMut(Rank) -> Result<(), E>,
+        bytes: u64,
+        mut visit: impl FnMut(&[Rank], Rank) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (sieve, job) = self.plan(ranking, 0)?;
+        let (sieve, job) = self.plan(ranking, bytes)?;
         let watch = self.begin(&job)?;
         sieve.run(None, |stretch| {
-            stretch.lost().try_for_each(&mut visit)?;
+            visit(&Vec::from_iter(stretch.lost()), stretch.end())?;
             Ok(watch.advance(stretch.end().0).map_err(SolverError::from)?)
-        })
-    }
-
-    fn each_position<E: From<SolverError>>(
-        &self,
-        ranking: &Ranking,
-        with_grundy: bool,
-        mut visit: impl FnMut(Rank, Solution, Option<Grundy>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let values = if with_grundy { self.all_grundy_values(ranking)? } else { Vec::new() };
-        let bytes = BitSet::bytes(ranking.positions()) + size_of_val(&values[..]) as u64;
-        let (sieve, job) = self.plan(ranking, bytes)?;
-        let (watch, lost, mut next) = (self.begin(&job)?, BitSet::new(ranking.positions()), 1);
-        sieve.run(None, |stretch| {
-            stretch.lost().for_each(|rank| lost.insert(rank.0));
-            while next < stretch.end().0 {
-                let mut winning = Vec::new();
-                ranking.each_child(0, Rank(next), |bite, child| {
-                    winning.extend(lost.contains(child.0).then_some(bite))
-                });
-                let value = values.get(next as usize).copied();
-                visit(Rank(next), Solution::complete(winning, Ground::Sieve), value)?;
-                watch.advance(next).map_err(SolverError::from)?;
-                next += 1;
-            }
-            Ok(())
         })
     }
 

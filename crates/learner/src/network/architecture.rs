@@ -5,7 +5,12 @@ use std::fmt::Debug;
 use chomp_rules::Board;
 
 use super::{Dimensions, NetworkConfig, Positions};
-use crate::{Workers, device::Backend, error::LearnerError, random::Stream};
+use crate::{
+    Workers,
+    device::Backend,
+    error::LearnerError,
+    random::{self, Stream},
+};
 
 /// On a CPU, a training batch is cut into shards of this size whatever the number of threads, and
 /// their gradients are summed in order, so that the weights do not depend on the threads.
@@ -19,6 +24,13 @@ pub(crate) trait Architecture: Debug + Sync {
 
     /// A new network. Its weights come from `rng`, since burn's own generator is global.
     fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network>;
+
+    /// A network that has these weights, of which there must be the right number.
+    fn load(&self, shape: &Shape, backend: &Backend, weights: &[f32]) -> Box<dyn Network> {
+        let mut network = self.build(shape, backend, &mut random::stream(0, 0));
+        network.set_weights(weights);
+        network
+    }
 
     /// About how many numbers training holds for each weight, and for each position of a shard.
     fn footprint(&self, shape: &Shape, shards: usize) -> [usize; 2];

@@ -51,7 +51,7 @@ impl Architecture for Keys {
             .collect()
     }
 
-    fn build(&self, shape: &Shape, _: &Backend, rng: &mut Stream) -> Box<dyn Network> {
+    fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network> {
         let mut weights = Vec::with_capacity(shape.weight_count());
         for layout in self.layouts(shape) {
             let deviation = match layout.dims[..] {
@@ -64,8 +64,12 @@ impl Architecture for Keys {
             );
         }
         weights[shape.weight_count() - shape.outputs] = FIRST_BIAS;
+        self.load(shape, backend, &weights)
+    }
+
+    fn load(&self, shape: &Shape, _: &Backend, weights: &[f32]) -> Box<dyn Network> {
         let mut parameters = Parameters::zeros(shape.config.slots as usize, shape.outputs);
-        parameters.set_weights(&weights);
+        parameters.set_weights(weights);
         Box::new(NTuple { keys: *self, shape: *shape, parameters, level: Level::new() })
     }
 
