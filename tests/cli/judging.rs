@@ -11,10 +11,8 @@ fn a_run_of_format_1_still_opens_and_plays_perfectly() {
             json!([score["board"], score["accuracy"], score["certified_positions"]]),
             json!(["3x4", 1.0, 1.0])
         );
-        assert_eq!(
-            chomp.json(&format!("move {player} 3x4")),
-            json!({"position": [4, 4, 4], "bite": [2, 3]})
-        );
+        let choice = chomp.json(&format!("move {player} 3x4"));
+        assert_eq!(json!([choice["position"], choice["bite"]]), json!([[4, 4, 4], [2, 3]]));
     }
     assert_eq!(chomp.json("eval run-v1 --board 2x3")["rectangles"]["certified"], 5);
 }

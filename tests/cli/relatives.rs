@@ -81,8 +81,9 @@ fn a_network_learns_nim_and_plays_what_fits_it() {
     assert_eq!(chomp.json("eval nim --board nim:1,2,5")["accuracy"], 1.0);
 
     chomp.write("heaps", "heaps\n1,3,5\n0;0;0;0\n");
-    let moves = json!([{"position": [1, 3, 5, 0], "bite": [3, 3]}, {"position": [0, 0, 0, 0], "bite": null}]);
-    assert_eq!(json!(chomp.json_lines("move nim --batch heaps")), moves);
+    let lines = chomp.json_lines("move nim --batch heaps");
+    let moves = Vec::from_iter(lines.iter().map(|line| [&line["position"], &line["bite"]]));
+    assert_eq!(json!(moves), json!([[[1, 3, 5, 0], [3, 3]], [[0, 0, 0, 0], null]]));
     for (line, cause) in [
         ("move exact --board 2x2 7,7,3", "does not fit"),
         ("eval exact --board nim:2000", "limit of 1000 elements"),

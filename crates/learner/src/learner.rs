@@ -183,7 +183,7 @@ impl<'a> Learner<'a> {
             return Err(LearnerError::Diverged(iteration));
         }
         self.check_itself();
-        let heads = self.algorithm.trainer().and_then(|trainer| trainer.heads);
+        let heads = self.algorithm.trainer().and_then(|trainer| trainer.heads.means());
         Ok(Some(Metrics {
             iteration,
             loss,

@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    HeadMetrics, TrainingConfig, Workers,
-    network::{Network, Positions, Rates, Shape, Target},
+    TrainingConfig, Workers,
+    heads::HeadSums,
+    network::{Network, Padding, Positions, Rates, Shape, Target},
 };
 
 /// Muon's momentum, unless a method has its own.
 const MOMENTUM: f64 = 0.95;
+/// The heads are measured apart on one position of a batch in this many.
+const POSITIONS_A_MEASUREMENT: usize = 16;
 
 /// Says whether a run's budget of time is spent.
 pub type Deadline = Box<dyn Fn() -> bool + Send + Sync>;
@@ -27,8 +30,8 @@ pub(crate) struct Trainer<'a> {
     /// The share of the rates that a method's own schedule leaves.
     annealed: f64,
     pub deadline: Option<Deadline>,
-    /// Measured on an iteration's first batch, if the network has a policy head.
-    pub heads: Option<HeadMetrics>,
+    /// How the heads have done in this iteration, if the network has a policy.
+    pub heads: HeadSums,
 }
 
 /// All that a trainer needs to go on.
@@ -54,7 +57,7 @@ impl<'a> Trainer<'a> {
             momentum: MOMENTUM,
             annealed: 1.0,
             deadline: None,
-            heads: None,
+            heads: HeadSums::default(),
         }
     }
 
@@ -80,7 +83,7 @@ impl<'a> Trainer<'a> {
     /// Says how much of the run is over in all, and how much of it by time alone.
     pub fn begin_iteration(&mut self, progress: f64, time_spent: f64) {
         self.progress = if self.steps_in_all.is_some() { time_spent } else { progress };
-        self.heads = None;
+        self.heads = HeadSums::default();
     }
 
     /// The outputs for some positions, from every thread.
@@ -97,8 +100,11 @@ impl<'a> Trainer<'a> {
 
     /// Takes one step on a batch, and returns its mean loss.
     pub fn step(&mut self, positions: Positions<'_>, targets: &[Target]) -> f32 {
-        if self.shape.has_policy() && self.heads.is_none() {
-            self.heads = Some(HeadMetrics::of(&self.outputs(positions), targets));
+        if self.shape.has_policy() {
+            let count = targets.len().div_ceil(POSITIONS_A_MEASUREMENT);
+            let sample = positions.chunks(count).take(1);
+            let outputs = self.workers.map(sample, |it| self.network.outputs(it, Padding::None));
+            self.heads.add(&outputs.concat(), &targets[..count]);
         }
         let rates = self.rates();
         self.steps_taken += 1;

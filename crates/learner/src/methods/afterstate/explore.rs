@@ -1,10 +1,7 @@
 //! Positions worth a look that games may not reach.
 
 use chomp_rules::{Game, State};
-use rand::{
-    RngExt,
-    seq::{IndexedRandom, SliceRandom},
-};
+use rand::seq::{IndexedRandom, SliceRandom};
 use rustc_hash::FxHashSet;
 
 use super::memory::Memory;
