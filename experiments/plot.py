@@ -114,6 +114,10 @@ def draw(name: str, folder: Path) -> None:
             lines(left, read("runs.csv"), "visited_share", "accuracy", "group")
             lines(right, read("runs.csv"), "visited_share", "certified_rectangles", "group")
             figure.legend(*left.get_legend_handles_labels(), loc="outside right upper")
+        case "policy-ablation":
+            dots(left, read("runs.csv"), "hard_accuracy")
+            dots(right, read("runs.csv"), "certified_rectangles")
+            right.tick_params(labelleft=False)
         case "ablation" | "td-ablation":
             dots(left, read("runs.csv"), "accuracy")
             dots(right, read("runs.csv"), "certified_rectangles")

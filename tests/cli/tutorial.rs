@@ -9,7 +9,7 @@ use crate::harness::{Sandbox, in_project};
 const VARIES: &str = "<!-- numbers vary -->";
 
 /// The main job's result, which must not vary.
-const HEADLINE: &str = "109 of 109";
+const HEADLINE: &str = "79 of 79";
 
 /// A line's words or, if its numbers vary, those words with each number as a 0.
 fn words(line: &str, varies: bool) -> String {
@@ -78,5 +78,5 @@ fn the_tutorial_shows_what_its_commands_print() {
 fn numbers_may_vary_but_the_headline_may_not() {
     let agree = |shown, printed| matches(&[words(shown, true)], &[words(printed, true)]);
     assert!(agree("Trained for 6.2 s.", "Trained for 15.0 s."));
-    assert!(!agree("certified rectangles   109 of 109", "certified rectangles   3 of 109"));
+    assert!(!agree("certified rectangles   79 of 79", "certified rectangles   3 of 79"));
 }
