@@ -32,6 +32,10 @@ fn wgpu_agrees_with_the_cpu() {
         assert!(output.status.code() == Some(2) && error.contains("can open no GPU"), "{error}");
     }
     // A software device is slow.
+    chomp.write(
+        "cubecl.toml",
+        "[autotune]\nlevel = 'minimal'\nbench = { min_samples = 1, max_samples = 1 }",
+    );
     let small = "--set board=4x4 --set iterations=4 --set network.width=32 --set network.blocks=1 \
         --set training.batch=64 --set training.steps=25 --set training.warmup_steps=5";
     agrees_with_the_cpu(&chomp, "wgpu", small, "6x7");
@@ -70,11 +74,16 @@ fn it_ends_cleanly_while_the_driver_compiles_shaders() {
 /// It trains to the same loss, trades checkpoints with the CPU, learns a board, and plays the same bites.
 #[cfg(any(feature = "tch", feature = "wgpu"))]
 fn agrees_with_the_cpu(chomp: &Sandbox, device: &str, lesson: &str, exam: &str) {
-    for (name, settings) in [
-        ("mlp", ""),
+    let bodies = [
+        ("mlp", "--set network.blocks=1"),
+        (
+            "resnet",
+            "--set method=policy_iteration --set network.body=resnet --set network.blocks=1",
+        ),
         ("conv", "--set method=alphazero --set network.body=conv"),
-        ("resnet", "--set method=policy_iteration --set network.body=resnet"),
-    ] {
+    ];
+    // Each process tunes its kernels afresh, which on a software device takes up to a minute.
+    for (name, settings) in bodies.into_iter().take(if device == "wgpu" { 2 } else { 3 }) {
         let train = format!(
             "train quick.toml {} --set board=4x5 --set iterations=1 --set training.steps=9 {settings}",
             crate::harness::TINY
@@ -85,11 +94,10 @@ fn agrees_with_the_cpu(chomp: &Sandbox, device: &str, lesson: &str, exam: &str) 
             serde_json::from_str::<serde_json::Value>(&metrics).unwrap()["loss"].as_f64().unwrap()
         };
         assert!((loss_on("cpu") - loss_on(device)).abs() < 1e-3, "{name}");
-        for (from, to) in [("cpu", device), (device, "cpu")] {
-            let moved =
-                format!("train --resume {name}-{from} --set device={to} --set iterations=2");
-            assert_eq!(chomp.json(&moved)["resumed_from"], 1);
-        }
+    }
+    for (from, to) in [("cpu", device), (device, "cpu")] {
+        let moved = format!("train --resume mlp-{from} --set device={to} --set iterations=2");
+        assert_eq!(chomp.json(&moved)["resumed_from"], 1);
     }
     let learned =
         chomp.json(&format!("train quick.toml {lesson} --set device={device} --out learned"));

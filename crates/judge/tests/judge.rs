@@ -5,8 +5,8 @@ mod support;
 use std::collections::HashMap;
 
 use chomp_judge::{
-    Certifier, ExactPlayer, Judge, PaperMeasures, Profile, RandomPlayer, Sinks,
-    SolvedList, StartStatus, Tally, classic_bite, random_positions,
+    Certifier, ExactPlayer, Judge, PaperMeasures, Profile, RandomPlayer, Sinks, SolvedList,
+    StartStatus, Tally, classic_bite, random_positions,
 };
 use chomp_rules::{
     Bite, Board, Chomp, Coords, Game, Oracle, Outcome, Player, PlayerError, Position, Rules, State,
