@@ -27,6 +27,8 @@ const SHARD: usize = 32;
 const MOST_CELLS: u64 = 1 << 16;
 /// Bars with more cells than this go in smaller batches.
 const CELLS_A_BAR: usize = 256;
+/// A full batch has at least so many cells, since a smaller matrix product rounds differently.
+const FEWEST_CELLS: u32 = 257;
 
 #[derive(Debug)]
 pub(super) struct Resnet;
@@ -134,8 +136,11 @@ impl Trainable for ResnetModule {
         let cells = frame.batching.batch().max(MOST_CELLS as usize / CELLS_A_BAR) * CELLS_A_BAR;
         let batch = |bars: &[Rows]| {
             let mut padded = bars.to_vec();
-            // With fewer cells, a padded batch would take a matrix product that rounds differently.
-            padded.resize(frame.batching.rows(bars.len(), padding), vec![3]);
+            padded.resize(frame.batching.rows(bars.len(), padding), vec![1]);
+            if padding == Padding::Full && matches!(frame.batching, Batching::Cpu { .. }) {
+                let cells: u32 = padded.iter().flatten().sum();
+                padded.push(vec![FEWEST_CELLS.saturating_sub(cells).max(1)]);
+            }
             floats(self.forward(&*grid(&padded, board, frame)).narrow(0, 0, bars.len()))
         };
         let size = (cells / largest as usize).clamp(1, frame.batching.batch());
