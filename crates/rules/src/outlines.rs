@@ -122,6 +122,10 @@ impl Rules for Outlines {
         Some(outline)
     }
 
+        fn of_outline(&self, outline: Outline) -> Option<Outline> {
+        self.fits(&outline).then_some(outline)
+    }
+
     #[inline]
     fn size(&self, outline: &Outline) -> u64 {
         outline.cells().into()
@@ -179,7 +183,15 @@ impl Game for Outlines {
     }
 
     #[inline]
-    fn each_option(&self, outline: Outline, mut visit: impl FnMut(Bite, State)) {
+        fn each_option(&self, outline: Outline, mut visit: impl FnMut(Bite, State)) {
+        self.find_option(outline, |bite, child| {
+            visit(bite, child);
+            false
+        });
+    }
+
+    #[inline]
+    fn find_option(&self, outline: Outline, mut test: impl FnMut(Bite, State) -> bool) -> Option<Bite> {
         let (mut own, mut rank) = ([0; ROWS], u64::MAX);
         for (row, length) in outline.rows_upwards() {
             own[row as usize] = self.offsets(length)[row as usize];
@@ -189,9 +201,12 @@ impl Game for Outlines {
             let (kept, mut child) = (self.offsets(col - 1), rank);
             for row in (1 + u32::from(col == 1)..height.min(Outline::SIDE) + 1).rev() {
                 child -= own[row as usize] - kept[row as usize];
-                visit(Bite { row, col }, State(child));
+                                if test(Bite { row, col }, State(child)) {
+                    return Some(Bite { row, col });
+                }
             }
         }
+        None
     }
 
     fn unrank(&self, state: State) -> Outline {

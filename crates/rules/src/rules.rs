@@ -56,6 +56,11 @@ pub trait Rules: Sync {
         None
     }
 
+        /// The inverse of [`Rules::as_outline`], for an outline that fits the board.
+    fn of_outline(&self, _: Outline) -> Option<Self::Position> {
+        None
+    }
+
     /// The positions one move away, in the order of [`Rules::moves`].
     fn children(&self, position: &Self::Position) -> impl Iterator<Item = Self::Position> {
         self.moves(position).filter_map(|step| self.after(position, step))

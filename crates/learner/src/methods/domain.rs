@@ -42,6 +42,11 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
         if self.symmetric { self.game.canonical(&position) } else { position }
     }
 
+        /// The other twin of an outline, if twins are learned as one and it fits the board.
+    pub fn transposed(&self, position: R::Position) -> Option<R::Position> {
+        self.game.of_outline(self.game.as_outline(&position).filter(|_| self.symmetric)?.transposed())
+    }
+
     #[inline]
     pub fn children(&self, position: &R::Position) -> impl Iterator<Item = R::Position> {
         self.game.children(position).map(|child| self.canonical(child))

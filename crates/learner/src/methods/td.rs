@@ -10,6 +10,7 @@ mod buffer;
 mod collect;
 mod config;
 mod lost_set;
+mod members;
 mod schedule;
 
 use chomp_rules::{Encode, Game};
@@ -18,7 +19,7 @@ use rand::seq::SliceRandom;
 pub use self::config::{Targets, TdConfig};
 use self::{
     backup::Backup,
-    buffer::{ALL, Buffer, Entry, Label},
+    buffer::{ALL, Buffer, Entry, Label, Predicted},
     collect::{Collected, Collector},
     lost_set::LostSet,
     schedule::{IterationStats, Schedule, Workload},
@@ -62,13 +63,15 @@ pub(super) struct Td<'a, R: Game> {
 
 impl<'a, R: Game + Encode> Td<'a, R> {
     pub fn new(game: &'a R, setup: Setup<'a, '_>) -> Self {
+                let rules = Domain::new(game, setup.config.network.symmetric, setup.syllabus);
         Self {
-            rules: Domain::new(game, setup.config.network.symmetric, setup.syllabus),
+            lost_set: LostSet::new(&rules, setup.config.td.most_held()),
+            rules,
             config: setup.config.td.clone(),
             until: setup.config.until,
             batch: setup.config.training.batch,
             buffer: Buffer::default(),
-            lost_set: LostSet::default(),
+            
             schedule: Schedule::default(),
             trainer: setup.trainer().expect("TD has a network"),
             workers: setup.workers,
@@ -111,7 +114,7 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
         let loss = if is_sound { None } else { self.fit(&mut rng, &mut clock) };
 
         self.buffer.forget(FORGOTTEN, workers);
-        let dropped = intake.refused + self.buffer.truncate(self.config.buffer, &mut self.lost_set);
+        let dropped = intake.refused + self.buffer.truncate(self.config.buffer, |dropped| self.lost_set.set(&self.rules, dropped, Predicted::Won));
         if self.until == Until::Perfect {
             let is_steady = changed.is_none() && dropped == 0;
             self.schedule.advance(
@@ -171,7 +174,8 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
             self.rules.game.fits(&entry.position).then(|| (self.rules.size(entry.position), entry))
         });
         self.buffer.absorb(sized.collect::<Option<Vec<_>>>()?, self.workers);
-        (self.schedule, self.lost_set) = (schedule, LostSet::of(&self.buffer));
+                (self.schedule, self.lost_set) = (schedule, LostSet::new(&self.rules, self.config.most_held()));
+        self.buffer.entries().for_each(|entry| self.lost_set.set(&self.rules, entry.position, entry.predicted));
         self.predict();
         Some(())
     }
@@ -230,6 +234,11 @@ impl<R: Game + Encode> Td<'_, R> {
 }
 
 /// A position may be in the buffer, among the answers, among the findings and in a saved copy.
+const BYTES_AN_ENTRY: f64 = 160.0;
+
 pub(super) fn memory(LearnerConfig { td, .. }: &LearnerConfig, states: f64) -> f64 {
-    160.0 * (td.most_held() as f64).min(states)
+        // Backward targets keep a second set of lost positions.
+    let sets = 1.0 + f64::from(td.targets == Targets::Backward);
+    let bits = members::bytes_of_bits(states, td.most_held()).unwrap_or(0.0);
+    BYTES_AN_ENTRY * (td.most_held() as f64).min(states) + sets * bits
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Targets, TdConfig,
     buffer::{self, ALL, Buffer, Entry, Label, Predicted},
-    lost_set::LostSet,
+    lost_set::{LostSet, RecentAnswers},
 };
 use crate::{Workers, methods::domain::Domain, network::Network};
 
@@ -68,13 +68,13 @@ impl<R: Game + Encode> Backup<'_, R> {
             Targets::Backward => {
                 let fresh = admit(std::mem::take(&mut found));
                 self.take_in(vec![fresh], buffer);
-                let (own, mut unanswered) = (backward.insert(LostSet::default()), Vec::new());
+                let (own, mut unanswered) = (backward.insert(LostSet::new(self.rules, self.config.most_held())), Vec::new());
                 for layer in buffer.layers().iter_mut().filter(|layer| !layer.is_empty()) {
                     unanswered.extend(
                         self.back_up(layer.chunks_mut(JOB / 4).map(|job| (true, job)), own),
                     );
                     let lost = layer.iter().filter(|entry| entry.is_lost());
-                    lost.for_each(|entry| own.set(entry.position, Predicted::Lost));
+                    lost.for_each(|entry| own.set(self.rules, entry.position, Predicted::Lost));
                 }
                 unanswered
             }
@@ -118,7 +118,8 @@ impl<R: Game + Encode> Backup<'_, R> {
     {
         let unanswered = self.workers.map(jobs, |(is_stale, entries)| {
             let due = entries.iter_mut().filter(|entry| is_stale || entry.label == Label::Waiting);
-            due.filter_map(|entry| self.back_up_one(entry, lost_set)).collect::<Vec<_>>()
+                        let recent = &mut RecentAnswers::default();
+            due.filter_map(|entry| self.back_up_one(entry, lost_set, recent)).collect::<Vec<_>>()
         });
         unanswered.concat()
     }
@@ -126,7 +127,8 @@ impl<R: Game + Encode> Backup<'_, R> {
     fn back_up_one(
         &self,
         entry: &mut Entry<R::Position>,
-        lost_set: &LostSet<R::Position>,
+                lost_set: &LostSet<R::Position>,
+        recent: &mut RecentAnswers,
     ) -> Option<R::Position> {
         entry.label = match (self.config.targets, entry.predicted) {
             (Targets::OneStep, Predicted::Lost) => Label::Lost,
@@ -135,7 +137,7 @@ impl<R: Game + Encode> Backup<'_, R> {
         match entry.label {
             Label::Won => entry.probed = 0,
             Label::Lost if self.config.probe && entry.probed < ALL => {
-                return self.probe(entry, lost_set);
+                return self.probe(entry, lost_set, recent);
             }
             Label::Lost => entry.probed = ALL,
             Label::Waiting => {}
@@ -147,30 +149,27 @@ impl<R: Game + Encode> Backup<'_, R> {
     fn probe(
         &self,
         entry: &mut Entry<R::Position>,
-        lost_set: &LostSet<R::Position>,
+                lost_set: &LostSet<R::Position>,
+        recent: &mut RecentAnswers,
     ) -> Option<R::Position> {
         let position = entry.position;
-        let mut replies = self.rules.children(&position).enumerate().skip(entry.probed.into());
+                let mut replies = self.rules.game.children(&position).enumerate().skip(entry.probed.into());
         let Some((index, reply)) =
-            replies.find(|&(_, reply)| lost_set.winning_child(self.rules, reply).is_none())
+            replies.find(|&(_, reply)| !lost_set.has_answer(self.rules, reply, recent))
         else {
             entry.probed = ALL;
             return None;
         };
         (entry.label, entry.probed) = (Label::Waiting, index.min(usize::from(ALL - 1)) as u16);
-        Some(reply)
+                Some(self.rules.canonical(reply))
     }
 
     fn label(&self, position: R::Position, lost_set: &LostSet<R::Position>) -> Label {
-        let mut label = Label::Lost;
-        for child in self.rules.children(&position) {
-            match lost_set.predicted(child) {
-                Predicted::Lost => return Label::Won,
-                Predicted::Inconsistent => label = Label::Waiting,
-                Predicted::Won => {}
-            }
+                match lost_set.best_child(self.rules, position) {
+            Predicted::Lost => Label::Won,
+            Predicted::Inconsistent => Label::Waiting,
+            Predicted::Won => Label::Lost,
         }
-        label
     }
 }
 

@@ -5,7 +5,6 @@ use std::iter;
 use chomp_rules::{Encode, Game};
 use serde::{Deserialize, Serialize};
 
-use super::lost_set::LostSet;
 use crate::{
     Workers,
     methods::domain::Domain,
@@ -181,14 +180,14 @@ impl<P: Copy + Ord + std::hash::Hash + Send + Sync> Buffer<P> {
     }
 
     /// Drops the largest positions until `most` are left, and returns how many went.
-    pub fn truncate(&mut self, most: usize, lost_set: &mut LostSet<P>) -> usize {
+    pub fn truncate(&mut self, most: usize, mut drop: impl FnMut(P)) -> usize {
         let (dropped, mut room) = (self.len().saturating_sub(most), most);
         for layer in &mut self.0 {
             if layer.len() > room {
                 layer
                     .split_off(room)
                     .iter()
-                    .for_each(|entry| lost_set.set(entry.position, Predicted::Won));
+                    .for_each(|entry| drop(entry.position));
                 layer.shrink_to_fit();
             }
             room -= layer.len();

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::{
     CLEAR,
     buffer::{Buffer, Predicted},
-    lost_set::LostSet,
+    lost_set::{LostSet, RecentAnswers},
     schedule::Workload,
 };
 use crate::{
@@ -90,9 +90,9 @@ impl<R: Game + Encode> Collector<'_, R> {
     /// The position itself if it is predicted to be lost, and otherwise a child that is.
     #[inline]
     fn lost_at(&self, position: R::Position) -> Option<R::Position> {
-        match self.lost_set.predicted(position) {
+        match self.lost_set.predicted(self.rules, position) {
             Predicted::Lost => Some(position),
-            _ => self.lost_set.winning_child(self.rules, position),
+            _ => self.lost_set.winning_child(self.rules, position).map(|child| self.rules.canonical(child)),
         }
     }
 
@@ -110,7 +110,7 @@ impl<R: Game + Encode> Collector<'_, R> {
         })
     }
 
-    /// Reviews every position of a slice of the board, and may look for an answer to each. Nothing
+    /// Reviews every position of a slice of the board, and may look for an answer to each. No outcome
     /// that it finds at one position is used at another.
     pub fn check(&self, workload: &Workload) -> Collected<R::Position> {
         let Some(slice) = workload.slice else { return Collected::default() };
@@ -121,8 +121,11 @@ impl<R: Game + Encode> Collector<'_, R> {
             let positions: Vec<_> = self.rules.range(first..all.min(first + job)).collect();
             let mut found = self.suspects(&positions, most);
             if slice.wants_answers {
-                let unanswered =
-                    positions.into_iter().filter(|&position| self.lost_at(position).is_none());
+                                let (rules, recent) = (self.rules, &mut RecentAnswers::default());
+                let unanswered = positions.into_iter().filter(|&position| {
+                    !self.lost_set.has_answer(rules, position, recent)
+                        && self.lost_set.predicted(rules, position) != Predicted::Lost
+                });
                 found.merge(self.unanswered(unanswered.take(most).collect()));
             }
             found
@@ -145,7 +148,7 @@ impl<R: Game + Encode> Collector<'_, R> {
         let logits = self.network.outputs(self.rules.encode(positions), Padding::Full);
         let mut suspects: Vec<_> = iter::zip(logits, positions.iter().copied())
             .filter(|&(logit, position)| {
-                logit > SUSPECT && self.lost_set.predicted(position) == Predicted::Won
+                logit > SUSPECT && self.lost_set.predicted(self.rules, position) == Predicted::Won
             })
             .map(|(logit, position)| (logit, (self.rules.size(position), position)))
             .filter(|&(_, (size, position))| !self.buffer.holds(size, position))

@@ -1,90 +1,83 @@
 //! The positions of the buffer that look lost to the frozen network.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use chomp_rules::{Encode, Game};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use chomp_rules::{Encode, Game, Outline};
+use rustc_hash::FxHashSet;
 
-use super::buffer::{Buffer, Predicted};
-use crate::{Workers, methods::domain::Domain};
+use super::{Domain, buffer::{Buffer, Predicted}, members::Members};
+use crate::Workers;
 
 /// The positions that a thread takes at a time.
 const JOB: usize = 1024;
-/// The filter doubles once it has been given so many positions for each of its words.
-const LOAD: usize = 3;
 
-/// Nearly every look-up misses, so a Bloom filter that fits the cache stands before the map.
 pub(super) struct LostSet<P> {
-    predictions: FxHashMap<P, Predicted>,
-    filter: Vec<u64>,
-    /// The positions that the filter has been given, some of which may have left the map.
-    given: usize,
+    looks_lost: Members<P>,
+    /// The few of them that have a child that looks lost too.
+    inconsistent: FxHashSet<P>,
 }
 
-impl<P> Default for LostSet<P> {
-    fn default() -> Self {
-        Self { predictions: FxHashMap::default(), filter: vec![0; 1024], given: 0 }
-    }
-}
+/// The winning children that were found last. Positions that are alike often share one.
+#[derive(Default)]
+pub(super) struct RecentAnswers([Option<Outline>; 4]);
 
 impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
-    /// The set that a buffer's entries stood for when they were last asked about.
-    pub fn of(buffer: &Buffer<P>) -> Self {
-        let mut lost_set = Self::default();
-        buffer.entries().for_each(|entry| lost_set.set(entry.position, entry.predicted));
-        lost_set
-    }
-
-    /// A position's word of the filter, and its two bits there.
-    #[inline]
-    fn bits(&self, position: P) -> (usize, u64) {
-        let hash = FxBuildHasher.hash_one(position).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (
-            (hash >> 24) as usize & (self.filter.len() - 1),
-            1 << (hash >> 58) | 1 << (hash >> 52 & 63),
-        )
+    /// An empty set, for a buffer of up to so many entries.
+    pub fn new(rules: &Domain<'_, impl Game<Position = P> + Encode>, most_held: usize) -> Self {
+        Self { looks_lost: Members::new(rules, most_held), inconsistent: FxHashSet::default() }
     }
 
     #[inline]
-    pub fn predicted(&self, position: P) -> Predicted {
-        let (word, bits) = self.bits(position);
-        if self.filter[word] & bits != bits {
-            return Predicted::Won;
-        }
-        self.predictions.get(&position).copied().unwrap_or(Predicted::Won)
-    }
-
-    pub fn set(&mut self, position: P, predicted: Predicted) {
-        if predicted == Predicted::Won {
-            self.predictions.remove(&position);
-        } else if self.predictions.insert(position, predicted).is_none() {
-            let (word, bits) = self.bits(position);
-            self.filter[word] |= bits;
-            self.given += 1;
-            if self.given > LOAD * self.filter.len() {
-                self.refill();
-            }
+    pub fn predicted(&self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P) -> Predicted {
+        match self.looks_lost.contains(rules, position) {
+            true if self.inconsistent.contains(&position) => Predicted::Inconsistent,
+            true => Predicted::Lost,
+            false => Predicted::Won,
         }
     }
 
-    fn refill(&mut self) {
-        let words =
-            (self.predictions.len() / (LOAD - 1)).next_power_of_two().max(self.filter.len());
-        (self.filter, self.given) = (vec![0; words], self.predictions.len());
-        for &position in self.predictions.keys() {
-            let (word, bits) = self.bits(position);
-            self.filter[word] |= bits;
-        }
+    pub fn set(&mut self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P, predicted: Predicted) {
+        self.looks_lost.set(rules, position, predicted != Predicted::Won);
+        match predicted {
+            Predicted::Inconsistent => self.inconsistent.insert(position),
+            _ => self.inconsistent.remove(&position),
+        };
     }
 
-    /// A child that is predicted to be lost, if there is one.
+    /// The best that a position's children hold for whoever moves there.
     #[inline]
-    pub fn winning_child(
+    pub fn best_child(&self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P) -> Predicted {
+        let mut best = Predicted::Won;
+        self.looks_lost.find_child(rules, position, |child| {
+            best = if self.inconsistent.contains(&child) { Predicted::Inconsistent } else { Predicted::Lost };
+            best == Predicted::Lost
+        });
+        best
+    }
+
+    /// The first child that is predicted to be lost, if there is one.
+    #[inline]
+    pub fn winning_child(&self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P) -> Option<P> {
+        self.looks_lost.find_child(rules, position, |child| !self.inconsistent.contains(&child))
+    }
+
+    /// Whether a position has a [winning child](LostSet::winning_child).
+    #[inline]
+    pub fn has_answer(
         &self,
         rules: &Domain<'_, impl Game<Position = P> + Encode>,
         position: P,
-    ) -> Option<P> {
-        rules.children(&position).find(|&child| self.predicted(child) == Predicted::Lost)
+        RecentAnswers(recent): &mut RecentAnswers,
+    ) -> bool {
+        if let Some(outline) = rules.game.as_outline(&position)
+            && recent.iter().flatten().any(|&answer| outline.has_child(answer))
+        {
+            return true;
+        }
+        let Some(answer) = self.winning_child(rules, position) else { return false };
+                recent.copy_within(..3, 1);
+        recent[0] = rules.game.as_outline(&answer);
+        true
     }
 
     /// Follows the buffer's logits. Returns the size of the smallest position whose sign changed:
@@ -108,15 +101,13 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
         });
         let (smallest, _) = *flips.iter().find(|(_, flips)| !flips.is_empty())?;
         for (position, predicted) in flips.into_iter().flat_map(|(_, flips)| flips) {
-            self.set(position, predicted);
+            self.set(rules, position, predicted);
         }
 
         let verdicts = workers.map(buffer.jobs(smallest, JOB), |(_, entries)| {
             let lost = entries.iter_mut().filter(|entry| entry.predicted != Predicted::Won);
             let changed = lost.filter_map(|entry| {
-                let is_inconsistent = rules
-                    .children(&entry.position)
-                    .any(|child| self.predicted(child) != Predicted::Won);
+                let is_inconsistent = self.looks_lost.find_child(rules, entry.position, |_| true).is_some();
                 let predicted =
                     if is_inconsistent { Predicted::Inconsistent } else { Predicted::Lost };
                 (std::mem::replace(&mut entry.predicted, predicted) != predicted)
@@ -127,7 +118,8 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
         verdicts
             .into_iter()
             .flatten()
-            .for_each(|(position, predicted)| self.set(position, predicted));
+            .for_each(|(position, predicted)| self.set(rules, position, predicted));
+                self.inconsistent.shrink_to_fit();
         Some(smallest)
     }
 }

@@ -135,9 +135,14 @@ impl Parameters {
     fn hidden<S: Simd>(&self, simd: S, embedded: &[CacheLine; 2]) -> f32x16<S> {
         // Four sums, so that no product waits for the one before it.
         let mut sums = [f32x16::splat(simd, 0.0); 4];
-        for input in 0..WIDTH {
-            let activation = embedded[input / LANES].0[input % LANES];
-            sums[input % 4] = self.by_input[input].load(simd).mul_add(activation, sums[input % 4]);
+                let activations = embedded.iter().flat_map(|line| line.0.as_chunks::<4>().0);
+        for (weights, activations) in iter::zip(self.by_input.as_chunks::<4>().0, activations) {
+            sums = [
+                weights[0].load(simd).mul_add(activations[0], sums[0]),
+                weights[1].load(simd).mul_add(activations[1], sums[1]),
+                weights[2].load(simd).mul_add(activations[2], sums[2]),
+                weights[3].load(simd).mul_add(activations[3], sums[3]),
+            ];
         }
         leaky((sums[0] + sums[1]) + (sums[2] + sums[3]) + self.hidden_bias.load(simd))
     }

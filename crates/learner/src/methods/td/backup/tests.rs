@@ -20,7 +20,7 @@ fn targets(config: TdConfig, lost: &[&str], won: &[&str], asked: &[&str]) -> Vec
     let shape = Shape::new(table, game.dimensions(), false).unwrap();
     let network = &*shape.build(workers.backend(), &mut random::stream(0, 0));
 
-    let (mut buffer, mut lost_set) = (Buffer::default(), LostSet::default());
+    let (mut buffer, mut lost_set) = (Buffer::default(), LostSet::new(rules, 1_000));
     let entry = |text, logit, probed| {
         let position = outline(text);
         (position.cells(), Entry { logit, probed, ..Entry::new(position) })
