@@ -92,10 +92,10 @@ fn the_command_of_each_verdict_leads_to_perfection() {
 #[test]
 fn a_board_that_is_not_scored_in_full_is_not_called_perfect_by_the_solver() {
     let chomp = Sandbox::new();
-    let sizes = "--set td.buffer=12000 --set td.games=2000 --set td.reviews=4000";
-    let run = chomp.json(&format!("train --board 10x11 {sizes} --memory 13.5MB --threads 1"));
+    let sizes = "--set td.buffer=12000 --set td.games=2000 --set network.slots=9000";
+    let run = chomp.json(&format!("train 24x24 --set train_within=5x5 {sizes} --memory 40MB"));
     assert_eq!([&run["perfect"], &run["self_checked"]], [&json!(null), &json!(true)]);
-    assert!(run.get("perfect").is_some() && number(&run["accuracy"]) == 1.0);
+    assert!(run.get("perfect").is_some() && run["trained_board"] == "24x24");
 }
 
 #[cfg(target_os = "linux")]

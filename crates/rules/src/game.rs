@@ -49,9 +49,15 @@ pub trait Game: Rules<Position: Copy + Serialize + DeserializeOwned> {
         self.options(&position).for_each(|(step, child)| visit(step, self.rank(child)));
     }
 
-        /// The first move of which `test` holds, given the number of what it leaves.
-    fn find_option(&self, position: Self::Position, mut test: impl FnMut(Self::Move, State) -> bool) -> Option<Self::Move> {
-        self.options(&position).find(|&(step, child)| test(step, self.rank(child))).map(|(step, _)| step)
+    /// The first move of which `test` holds, given the number of what it leaves.
+    fn find_option(
+        &self,
+        position: Self::Position,
+        mut test: impl FnMut(Self::Move, State) -> bool,
+    ) -> Option<Self::Move> {
+        self.options(&position)
+            .find(|&(step, child)| test(step, self.rank(child)))
+            .map(|(step, _)| step)
     }
 
     /// The position before the first move.

@@ -104,7 +104,7 @@ impl Outline {
         Self(!self.0.reverse_bits())
     }
 
-        /// Whether one bite leaves `child`.
+    /// Whether one bite leaves `child`.
     #[inline]
     pub fn has_child(self, child: Self) -> bool {
         // Between the first and the last step that differ, the child goes up and then right.

@@ -122,7 +122,7 @@ impl Rules for Outlines {
         Some(outline)
     }
 
-        fn of_outline(&self, outline: Outline) -> Option<Outline> {
+    fn of_outline(&self, outline: Outline) -> Option<Outline> {
         self.fits(&outline).then_some(outline)
     }
 
@@ -183,7 +183,7 @@ impl Game for Outlines {
     }
 
     #[inline]
-        fn each_option(&self, outline: Outline, mut visit: impl FnMut(Bite, State)) {
+    fn each_option(&self, outline: Outline, mut visit: impl FnMut(Bite, State)) {
         self.find_option(outline, |bite, child| {
             visit(bite, child);
             false
@@ -191,7 +191,11 @@ impl Game for Outlines {
     }
 
     #[inline]
-    fn find_option(&self, outline: Outline, mut test: impl FnMut(Bite, State) -> bool) -> Option<Bite> {
+    fn find_option(
+        &self,
+        outline: Outline,
+        mut test: impl FnMut(Bite, State) -> bool,
+    ) -> Option<Bite> {
         let (mut own, mut rank) = ([0; ROWS], u64::MAX);
         for (row, length) in outline.rows_upwards() {
             own[row as usize] = self.offsets(length)[row as usize];
@@ -201,7 +205,7 @@ impl Game for Outlines {
             let (kept, mut child) = (self.offsets(col - 1), rank);
             for row in (1 + u32::from(col == 1)..height.min(Outline::SIDE) + 1).rev() {
                 child -= own[row as usize] - kept[row as usize];
-                                if test(Bite { row, col }, State(child)) {
+                if test(Bite { row, col }, State(child)) {
                     return Some(Bite { row, col });
                 }
             }

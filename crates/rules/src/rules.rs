@@ -56,7 +56,7 @@ pub trait Rules: Sync {
         None
     }
 
-        /// The inverse of [`Rules::as_outline`], for an outline that fits the board.
+    /// The inverse of [`Rules::as_outline`], for an outline that fits the board.
     fn of_outline(&self, _: Outline) -> Option<Self::Position> {
         None
     }

@@ -145,3 +145,15 @@ fn numbers_go_past_32_bits() {
         assert!(game.options(&outline).all(|(bite, child)| outline.after(bite) == Some(child)));
     }
 }
+
+#[test]
+fn an_outline_knows_its_children_from_every_other() {
+    for game in [bar("4x5"), bar("1x32"), bar("32x1")] {
+        for parent in game.positions() {
+            let known = game.positions().filter(|&child| parent.has_child(child));
+            let mut children: Vec<_> = parent.children().collect();
+            children.sort();
+            assert!(known.eq(children), "{parent}");
+        }
+    }
+}

@@ -10,6 +10,10 @@ use crate::{AnyBoard, Lab, LabError};
 const SLOTS_A_UNIT: f64 = 3.6;
 const GAMES_A_UNIT: f64 = 2.0;
 const BUFFER_A_UNIT: f64 = 8.0;
+/// From this unit on, a nearly square bar is learned faster with a quarter of the table, half of the
+/// games and fewer passes. A longer bar needs them all.
+const LEAN_UNIT: f64 = 16_384.0;
+const FEWEST_LEAN_SLOTS: u64 = 60_000;
 /// A relative may have far more lost positions: in Nim, often one in eight.
 const POSITIONS_A_RELATIVES_UNIT: f64 = 8.0;
 /// Small boards take the sizes of this unit, and vast ones of that, which fits 8 GB.
@@ -40,7 +44,12 @@ impl ConfigFile {
                     .to_owned()
             }
         };
-        let (definition, reviews) = (toml::Value::from(board.definition()), 2 * games);
+        let is_lean = unit >= LEAN_UNIT && game.bar.is_some_and(is_nearly_square);
+        let (slots, games, reviews, passes, batch, rate) = match is_lean {
+            true => (FEWEST_LEAN_SLOTS.max(slots / 4), games / 2, games / 4, 3, 2048, 0.3),
+            false => (slots, games, 2 * games, 12, 8192, 0.2),
+        };
+        let definition = toml::Value::from(board.definition());
         let mut file = Self::from(&*format!(
             r#"# Learns by TD, with no solver, until its own checks find nothing to mend.
 # The sizes are fitted to this board. docs/config.md has every key.
@@ -60,12 +69,13 @@ slots = {slots}
 [td]
 games = {games}
 reviews = {reviews}
+passes = {passes}
 buffer = {buffer}
 
 [training]
-batch = 8192
+batch = {batch}
 averaged = true
-adagrad_rate = 0.2
+adagrad_rate = {rate}
 "#
         ));
         file.fitted = Some(game);
@@ -91,6 +101,10 @@ fn share_of_twins(bar: Board) -> f64 {
 /// On a longer bar, a window sees too few ends of rows.
 fn is_squarish(bar: Board) -> bool {
     Outline::covers(bar) && bar.rows().max(bar.cols()) <= 2 * bar.rows().min(bar.cols())
+}
+
+fn is_nearly_square(bar: Board) -> bool {
+    Outline::covers(bar) && bar.rows().abs_diff(bar.cols()) <= 1
 }
 
 /// A number to two significant figures.

@@ -107,9 +107,10 @@ impl Lab {
         let mut player =
             self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
         (player.name, player.outside) = (run.path().display().to_string(), config.train_within);
-        // A value network that has passed its own check should need no table, and is refused one
+        // A value network that has passed its own check of the whole board should need no table, and is refused one
         // that does not fit.
-        let needs_no_table = is_self_checked && config.method == Method::Td;
+        let needs_no_table =
+            is_self_checked && config.method == Method::Td && config.train_within.is_none();
         let board =
             match needs_no_table && self.check_scoring(&config.board, Footprint::TRUTH).is_ok() {
                 true => config.board.clone(),

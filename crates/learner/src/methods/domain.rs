@@ -42,9 +42,10 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
         if self.symmetric { self.game.canonical(&position) } else { position }
     }
 
-        /// The other twin of an outline, if twins are learned as one and it fits the board.
+    /// The other twin of an outline, if twins are learned as one and it fits the board.
     pub fn transposed(&self, position: R::Position) -> Option<R::Position> {
-        self.game.of_outline(self.game.as_outline(&position).filter(|_| self.symmetric)?.transposed())
+        self.game
+            .of_outline(self.game.as_outline(&position).filter(|_| self.symmetric)?.transposed())
     }
 
     #[inline]

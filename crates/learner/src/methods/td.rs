@@ -63,7 +63,7 @@ pub(super) struct Td<'a, R: Game> {
 
 impl<'a, R: Game + Encode> Td<'a, R> {
     pub fn new(game: &'a R, setup: Setup<'a, '_>) -> Self {
-                let rules = Domain::new(game, setup.config.network.symmetric, setup.syllabus);
+        let rules = Domain::new(game, setup.config.network.symmetric, setup.syllabus);
         Self {
             lost_set: LostSet::new(&rules, setup.config.td.most_held()),
             rules,
@@ -71,7 +71,7 @@ impl<'a, R: Game + Encode> Td<'a, R> {
             until: setup.config.until,
             batch: setup.config.training.batch,
             buffer: Buffer::default(),
-            
+
             schedule: Schedule::default(),
             trainer: setup.trainer().expect("TD has a network"),
             workers: setup.workers,
@@ -114,7 +114,10 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
         let loss = if is_sound { None } else { self.fit(&mut rng, &mut clock) };
 
         self.buffer.forget(FORGOTTEN, workers);
-        let dropped = intake.refused + self.buffer.truncate(self.config.buffer, |dropped| self.lost_set.set(&self.rules, dropped, Predicted::Won));
+        let dropped = intake.refused
+            + self.buffer.truncate(self.config.buffer, |dropped| {
+                self.lost_set.set(&self.rules, dropped, Predicted::Won)
+            });
         if self.until == Until::Perfect {
             let is_steady = changed.is_none() && dropped == 0;
             self.schedule.advance(
@@ -174,8 +177,11 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
             self.rules.game.fits(&entry.position).then(|| (self.rules.size(entry.position), entry))
         });
         self.buffer.absorb(sized.collect::<Option<Vec<_>>>()?, self.workers);
-                (self.schedule, self.lost_set) = (schedule, LostSet::new(&self.rules, self.config.most_held()));
-        self.buffer.entries().for_each(|entry| self.lost_set.set(&self.rules, entry.position, entry.predicted));
+        (self.schedule, self.lost_set) =
+            (schedule, LostSet::new(&self.rules, self.config.most_held()));
+        self.buffer
+            .entries()
+            .for_each(|entry| self.lost_set.set(&self.rules, entry.position, entry.predicted));
         self.predict();
         Some(())
     }
@@ -237,7 +243,7 @@ impl<R: Game + Encode> Td<'_, R> {
 const BYTES_AN_ENTRY: f64 = 160.0;
 
 pub(super) fn memory(LearnerConfig { td, .. }: &LearnerConfig, states: f64) -> f64 {
-        // Backward targets keep a second set of lost positions.
+    // Backward targets keep a second set of lost positions.
     let sets = 1.0 + f64::from(td.targets == Targets::Backward);
     let bits = members::bytes_of_bits(states, td.most_held()).unwrap_or(0.0);
     BYTES_AN_ENTRY * (td.most_held() as f64).min(states) + sets * bits

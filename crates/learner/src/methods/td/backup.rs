@@ -68,7 +68,10 @@ impl<R: Game + Encode> Backup<'_, R> {
             Targets::Backward => {
                 let fresh = admit(std::mem::take(&mut found));
                 self.take_in(vec![fresh], buffer);
-                let (own, mut unanswered) = (backward.insert(LostSet::new(self.rules, self.config.most_held())), Vec::new());
+                let (own, mut unanswered) = (
+                    backward.insert(LostSet::new(self.rules, self.config.most_held())),
+                    Vec::new(),
+                );
                 for layer in buffer.layers().iter_mut().filter(|layer| !layer.is_empty()) {
                     unanswered.extend(
                         self.back_up(layer.chunks_mut(JOB / 4).map(|job| (true, job)), own),
@@ -118,7 +121,7 @@ impl<R: Game + Encode> Backup<'_, R> {
     {
         let unanswered = self.workers.map(jobs, |(is_stale, entries)| {
             let due = entries.iter_mut().filter(|entry| is_stale || entry.label == Label::Waiting);
-                        let recent = &mut RecentAnswers::default();
+            let recent = &mut RecentAnswers::default();
             due.filter_map(|entry| self.back_up_one(entry, lost_set, recent)).collect::<Vec<_>>()
         });
         unanswered.concat()
@@ -127,7 +130,7 @@ impl<R: Game + Encode> Backup<'_, R> {
     fn back_up_one(
         &self,
         entry: &mut Entry<R::Position>,
-                lost_set: &LostSet<R::Position>,
+        lost_set: &LostSet<R::Position>,
         recent: &mut RecentAnswers,
     ) -> Option<R::Position> {
         entry.label = match (self.config.targets, entry.predicted) {
@@ -149,11 +152,11 @@ impl<R: Game + Encode> Backup<'_, R> {
     fn probe(
         &self,
         entry: &mut Entry<R::Position>,
-                lost_set: &LostSet<R::Position>,
+        lost_set: &LostSet<R::Position>,
         recent: &mut RecentAnswers,
     ) -> Option<R::Position> {
         let position = entry.position;
-                let mut replies = self.rules.game.children(&position).enumerate().skip(entry.probed.into());
+        let mut replies = self.rules.game.children(&position).enumerate().skip(entry.probed.into());
         let Some((index, reply)) =
             replies.find(|&(_, reply)| !lost_set.has_answer(self.rules, reply, recent))
         else {
@@ -161,11 +164,11 @@ impl<R: Game + Encode> Backup<'_, R> {
             return None;
         };
         (entry.label, entry.probed) = (Label::Waiting, index.min(usize::from(ALL - 1)) as u16);
-                Some(self.rules.canonical(reply))
+        Some(self.rules.canonical(reply))
     }
 
     fn label(&self, position: R::Position, lost_set: &LostSet<R::Position>) -> Label {
-                match lost_set.best_child(self.rules, position) {
+        match lost_set.best_child(self.rules, position) {
             Predicted::Lost => Label::Won,
             Predicted::Inconsistent => Label::Waiting,
             Predicted::Won => Label::Lost,

@@ -184,10 +184,7 @@ impl<P: Copy + Ord + std::hash::Hash + Send + Sync> Buffer<P> {
         let (dropped, mut room) = (self.len().saturating_sub(most), most);
         for layer in &mut self.0 {
             if layer.len() > room {
-                layer
-                    .split_off(room)
-                    .iter()
-                    .for_each(|entry| drop(entry.position));
+                layer.split_off(room).iter().for_each(|entry| drop(entry.position));
                 layer.shrink_to_fit();
             }
             room -= layer.len();

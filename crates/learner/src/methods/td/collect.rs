@@ -92,7 +92,10 @@ impl<R: Game + Encode> Collector<'_, R> {
     fn lost_at(&self, position: R::Position) -> Option<R::Position> {
         match self.lost_set.predicted(self.rules, position) {
             Predicted::Lost => Some(position),
-            _ => self.lost_set.winning_child(self.rules, position).map(|child| self.rules.canonical(child)),
+            _ => self
+                .lost_set
+                .winning_child(self.rules, position)
+                .map(|child| self.rules.canonical(child)),
         }
     }
 
@@ -121,7 +124,7 @@ impl<R: Game + Encode> Collector<'_, R> {
             let positions: Vec<_> = self.rules.range(first..all.min(first + job)).collect();
             let mut found = self.suspects(&positions, most);
             if slice.wants_answers {
-                                let (rules, recent) = (self.rules, &mut RecentAnswers::default());
+                let (rules, recent) = (self.rules, &mut RecentAnswers::default());
                 let unanswered = positions.into_iter().filter(|&position| {
                     !self.lost_set.has_answer(rules, position, recent)
                         && self.lost_set.predicted(rules, position) != Predicted::Lost

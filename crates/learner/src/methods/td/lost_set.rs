@@ -5,7 +5,11 @@ use std::hash::Hash;
 use chomp_rules::{Encode, Game, Outline};
 use rustc_hash::FxHashSet;
 
-use super::{Domain, buffer::{Buffer, Predicted}, members::Members};
+use super::{
+    Domain,
+    buffer::{Buffer, Predicted},
+    members::Members,
+};
 use crate::Workers;
 
 /// The positions that a thread takes at a time.
@@ -28,7 +32,11 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
     }
 
     #[inline]
-    pub fn predicted(&self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P) -> Predicted {
+    pub fn predicted(
+        &self,
+        rules: &Domain<'_, impl Game<Position = P> + Encode>,
+        position: P,
+    ) -> Predicted {
         match self.looks_lost.contains(rules, position) {
             true if self.inconsistent.contains(&position) => Predicted::Inconsistent,
             true => Predicted::Lost,
@@ -36,7 +44,12 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
         }
     }
 
-    pub fn set(&mut self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P, predicted: Predicted) {
+    pub fn set(
+        &mut self,
+        rules: &Domain<'_, impl Game<Position = P> + Encode>,
+        position: P,
+        predicted: Predicted,
+    ) {
         self.looks_lost.set(rules, position, predicted != Predicted::Won);
         match predicted {
             Predicted::Inconsistent => self.inconsistent.insert(position),
@@ -46,10 +59,18 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
 
     /// The best that a position's children hold for whoever moves there.
     #[inline]
-    pub fn best_child(&self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P) -> Predicted {
+    pub fn best_child(
+        &self,
+        rules: &Domain<'_, impl Game<Position = P> + Encode>,
+        position: P,
+    ) -> Predicted {
         let mut best = Predicted::Won;
         self.looks_lost.find_child(rules, position, |child| {
-            best = if self.inconsistent.contains(&child) { Predicted::Inconsistent } else { Predicted::Lost };
+            best = if self.inconsistent.contains(&child) {
+                Predicted::Inconsistent
+            } else {
+                Predicted::Lost
+            };
             best == Predicted::Lost
         });
         best
@@ -57,7 +78,11 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
 
     /// The first child that is predicted to be lost, if there is one.
     #[inline]
-    pub fn winning_child(&self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P) -> Option<P> {
+    pub fn winning_child(
+        &self,
+        rules: &Domain<'_, impl Game<Position = P> + Encode>,
+        position: P,
+    ) -> Option<P> {
         self.looks_lost.find_child(rules, position, |child| !self.inconsistent.contains(&child))
     }
 
@@ -75,7 +100,7 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
             return true;
         }
         let Some(answer) = self.winning_child(rules, position) else { return false };
-                recent.copy_within(..3, 1);
+        recent.copy_within(..3, 1);
         recent[0] = rules.game.as_outline(&answer);
         true
     }
@@ -107,7 +132,8 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
         let verdicts = workers.map(buffer.jobs(smallest, JOB), |(_, entries)| {
             let lost = entries.iter_mut().filter(|entry| entry.predicted != Predicted::Won);
             let changed = lost.filter_map(|entry| {
-                let is_inconsistent = self.looks_lost.find_child(rules, entry.position, |_| true).is_some();
+                let is_inconsistent =
+                    self.looks_lost.find_child(rules, entry.position, |_| true).is_some();
                 let predicted =
                     if is_inconsistent { Predicted::Inconsistent } else { Predicted::Lost };
                 (std::mem::replace(&mut entry.predicted, predicted) != predicted)
@@ -119,7 +145,7 @@ impl<P: Copy + Ord + Hash + Send + Sync> LostSet<P> {
             .into_iter()
             .flatten()
             .for_each(|(position, predicted)| self.set(rules, position, predicted));
-                self.inconsistent.shrink_to_fit();
+        self.inconsistent.shrink_to_fit();
         Some(smallest)
     }
 }

@@ -33,14 +33,22 @@ pub(super) fn bytes_of_bits(states: f64, most_held: usize) -> Option<f64> {
 impl<P: Copy + Eq + Hash> Members<P> {
     pub fn new(rules: &Domain<'_, impl Game<Position = P> + Encode>, most_held: usize) -> Self {
         let (game, whole) = (rules.game, rules.game.whole());
-        let has_numbered_twins = game.as_outline(&whole).is_some() && game.contains(rules.canonical(whole));
+        let has_numbered_twins =
+            game.as_outline(&whole).is_some() && game.contains(rules.canonical(whole));
         match bytes_of_bits(game.state_count() as f64, most_held) {
-            Some(_) if has_numbered_twins => Self::Bits(FixedBitSet::with_capacity(game.state_count() as usize)),
+            Some(_) if has_numbered_twins => {
+                Self::Bits(FixedBitSet::with_capacity(game.state_count() as usize))
+            }
             _ => Self::Hashed { set: FxHashSet::default(), filter: vec![0; 1024], given: 0 },
         }
     }
 
-    pub fn set(&mut self, rules: &Domain<'_, impl Game<Position = P> + Encode>, position: P, is_member: bool) {
+    pub fn set(
+        &mut self,
+        rules: &Domain<'_, impl Game<Position = P> + Encode>,
+        position: P,
+        is_member: bool,
+    ) {
         match self {
             Self::Bits(bits) => {
                 let twins = [Some(position), rules.transposed(position)].into_iter().flatten();

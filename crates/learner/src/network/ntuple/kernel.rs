@@ -135,7 +135,7 @@ impl Parameters {
     fn hidden<S: Simd>(&self, simd: S, embedded: &[CacheLine; 2]) -> f32x16<S> {
         // Four sums, so that no product waits for the one before it.
         let mut sums = [f32x16::splat(simd, 0.0); 4];
-                let activations = embedded.iter().flat_map(|line| line.0.as_chunks::<4>().0);
+        let activations = embedded.iter().flat_map(|line| line.0.as_chunks::<4>().0);
         for (weights, activations) in iter::zip(self.by_input.as_chunks::<4>().0, activations) {
             sums = [
                 weights[0].load(simd).mul_add(activations[0], sums[0]),
