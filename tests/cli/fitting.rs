@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Sandbox, TINY, number};
+use crate::harness::{Sandbox, TINY};
 
 /// The command that a verdict ends with.
 fn next_command(text: &str) -> &str {

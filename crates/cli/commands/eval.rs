@@ -7,7 +7,6 @@ use std::{
 use anyhow::{Result, anyhow, ensure};
 use chomp_rules::{Coords, Position};
 use chomp_runs::{AnyBoard, AnyPosition, EvalRequest, Lab, LabError, PositionRow, Scores};
-use serde_json::json;
 
 use super::Session;
 use crate::{
@@ -129,11 +128,20 @@ fn evaluate_with_rows(lab: &Lab, request: EvalRequest<'_>, path: &Path) -> Resul
     let (mut csv, is_relative) = (CsvRows::new(file, &COLUMNS), request.board.relative().is_some());
     let unwritable = |cause| LabError::Write { path: path.to_owned(), cause };
     let mut write = |row: PositionRow| {
-        let mut record = json!(row);
-        if is_relative {
-            record["position"] = row.written.into();
-        }
-        csv.write(&record).map_err(unwritable)
+        let mut cells = || {
+            if is_relative { csv.cell(&row.written) } else { csv.cell(&row.position) }?;
+            csv.cell(&row.bite)?;
+            csv.cell(&row.won)?;
+            csv.cell(&row.correct)?;
+            csv.cell(&row.hard)?;
+            csv.cell(&row.illegal)?;
+            csv.cell(&row.winning_bites)?;
+            csv.cell(&row.rank)?;
+            csv.cell(&row.distance)?;
+            csv.cell(&row.length)?;
+            csv.end_row()
+        };
+        cells().map_err(unwritable)
     };
     let scores = lab.evaluate(EvalRequest { rows: Some(&mut write), ..request });
     let scores = scores.and_then(|scores| csv.flush().map(|()| scores).map_err(unwritable));

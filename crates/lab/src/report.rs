@@ -41,10 +41,9 @@ impl Lab {
         let (mut sections, mut curves) = (Vec::new(), Vec::new());
         for group in &groups {
             task.step();
-            sections.push(self.section(group, has_rules)?);
-            let runs =
-                group.runs.iter().map(|run| self.curve(&run.folder, &run.config, &run.metrics));
-            curves.push(runs.collect::<Result<Vec<_>, _>>()?.concat());
+            let (section, curve) = self.section(group, has_rules)?;
+            sections.push(section);
+            curves.push(curve);
         }
         drop(task);
         let baselines = self.baselines(&groups)?;

@@ -22,6 +22,7 @@ impl BitSet {
         word.store(word.load(Relaxed) | 1 << (number % 64), Relaxed);
     }
 
+    #[inline]
     pub fn contains(&self, number: u64) -> bool {
         self.words[number as usize / 64].load(Relaxed) >> (number % 64) & 1 == 1
     }

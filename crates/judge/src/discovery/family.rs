@@ -20,11 +20,11 @@ pub(super) fn steps_of(position: &Position) -> Steps {
 /// Steps may be 0, and then the position has fewer corners.
 fn position_of(steps: &[u32]) -> Option<Position> {
     let mut length: u32 = steps.iter().step_by(2).sum();
-    let rows = steps.as_chunks().0.iter().flat_map(|&[overhang, count]| {
+    let runs = steps.as_chunks().0.iter().map(|&[overhang, count]| {
         length -= overhang;
-        iter::repeat_n(length + overhang, count as usize)
+        (length + overhang, count)
     });
-    Position::from_rows(rows).ok()
+    Position::from_runs(runs).ok()
 }
 
 /// `larger - smaller`, unless some step would be negative.

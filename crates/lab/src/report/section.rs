@@ -13,7 +13,7 @@ use super::{
     standing::ScoreRow,
     training::Training,
 };
-use crate::{AnyBoard, Lab, LabError, NamedPlayer, PlayerOptions};
+use crate::{AnyBoard, CurvePoint, Lab, LabError, NamedPlayer, PlayerOptions};
 
 #[derive(Serialize)]
 pub(super) struct Section {
@@ -94,11 +94,12 @@ impl DrawnFamily {
 }
 
 impl Lab {
+    /// A group's section, and the curves of all its runs.
     pub(super) fn section(
         &self,
         group: &ReportedGroup,
         has_rules: bool,
-    ) -> Result<Section, LabError> {
+    ) -> Result<(Section, Vec<CurvePoint>), LabError> {
         let runs = group.counted();
         let ReportedRun { folder, config, .. } = runs[0];
         let board = self.board_to_score(&config.board);
@@ -126,7 +127,13 @@ impl Lab {
         let laws = if has_rules { self.laws(&player)? } else { None };
         let by_cells = cards.iter().flat_map(|card| &card.profile.by_cells);
         let weights = player.network().map_or(0, |network| network.checkpoint.weight_count());
-        Ok(Section {
+        let curve = |run: &ReportedRun| {
+            let index = runs.iter().position(|counted| counted.folder.path() == run.folder.path());
+            let known = index.map(|index| (iterations[index], &cards[index]));
+            self.curve(&run.folder, &run.config, &run.metrics, known)
+        };
+        let curves = group.runs.iter().map(curve).collect::<Result<Vec<_>, _>>()?;
+        let section = Section {
             standing: ScoreRow::new(group.name.clone(), &board, &config.board, &cards),
             training: Training::new(config, weights, &iterations),
             seeds: runs.iter().map(|run| run.config.seed).collect(),
@@ -140,7 +147,8 @@ impl Lab {
             rules,
             laws: laws.as_ref().map(DrawnLaws::new),
             errors_by_cells: by_cells.map(|(&cells, tally)| (cells, tally.wrong())).collect(),
-        })
+        };
+        Ok((section, curves.concat()))
     }
 
     fn grid(

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use chomp_judge::Tally;
+use chomp_judge::{Scorecard, Tally};
 
 use crate::{
     AnyBoard, CurvePoint, Lab, LabError, PlayerOptions, RunConfig,
@@ -23,16 +23,18 @@ impl<'a> CheckpointScorer<'a> {
         Self { lab, is_inner: board != *trained, board }
     }
 
-    /// `None` if the checkpoint is damaged.
+    /// `None` if the checkpoint is damaged. Its scores are found, unless they are `known`.
     pub fn point(
         &self,
         checkpoint: &Path,
         then: &TimedMetrics,
+        known: Option<&Scorecard>,
     ) -> Result<Option<CurvePoint>, LabError> {
         let Ok(player) = self.lab.player(checkpoint, &PlayerOptions::default()) else {
             return Ok(None);
         };
-        let card = self.lab.scorecard(&player, &self.board, 0)?;
+        let card =
+            known.cloned().map_or_else(|| self.lab.scorecard(&player, &self.board, 0), Ok)?;
         let (profile, positions) =
             (&card.profile, player.network().map_or(1.0, |it| it.game.states));
         Ok(Some(CurvePoint {
@@ -51,12 +53,14 @@ impl<'a> CheckpointScorer<'a> {
 }
 
 impl Lab {
-    /// The points that a run has kept, and one for each checkpoint that has none.
+    /// The points that a run has kept, and one for each checkpoint that has none. The scores of
+    /// one iteration may be `known` already.
     pub(crate) fn curve(
         &self,
         folder: &RunFolder,
         config: &RunConfig,
         history: &[TimedMetrics],
+        known: Option<(u32, &Scorecard)>,
     ) -> Result<Vec<CurvePoint>, LabError> {
         let mut curve = CurvePoint::read_all(folder)?;
         let mut unscored = folder.list(Series::Checkpoints)?;
@@ -68,7 +72,8 @@ impl Lab {
             if let Ok(index) =
                 history.binary_search_by_key(&iteration, |line| line.metrics.iteration)
             {
-                curve.extend(scorer.point(&path, &history[index])?);
+                let known = known.filter(|&(at, _)| at == iteration).map(|(_, card)| card);
+                curve.extend(scorer.point(&path, &history[index], known)?);
             }
         }
         curve.sort_by_key(|point| point.iteration);

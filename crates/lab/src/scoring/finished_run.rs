@@ -96,13 +96,6 @@ impl Lab {
         let (config, Learned { visited, is_self_checked }) = (run.config.clone(), learned);
         let history = TimedMetrics::read_all(&run.folder)?;
         let (seconds, cpu_seconds) = history.last().map_or((0.0, 0.0), TimedMetrics::times);
-        if config.score_checkpoints {
-            let curve = self.curve(&run.folder, &config, &history)?;
-            files::write(
-                &run.folder.curve_path(),
-                &curve.iter().flat_map(files::json_line).collect::<Vec<_>>(),
-            )?;
-        }
 
         let mut player =
             self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
@@ -128,6 +121,13 @@ impl Lab {
             let evaluation = game.solve()?.evaluate(&player, sinks)?;
             (evaluation.score(), evaluation.subset_accuracy)
         });
+        if config.score_checkpoints {
+            let last = player.provenance().filter(|_| board == self.board_to_score(&config.board));
+            let curve =
+                self.curve(&run.folder, &config, &history, last.map(|it| (it.iteration, &card)))?;
+            let lines = Vec::from_iter(curve.iter().flat_map(files::json_line));
+            files::write(&run.folder.curve_path(), &lines)?;
+        }
         let scorecard = self.with_paper_measures(card, &player, &board, 0)?;
 
         let resumed_from = run.resumed_from();

@@ -64,12 +64,13 @@ pub(super) fn train<'a>(
         if must_stop {
             return Err(LabError::Interrupted { path: run.path().to_owned(), iteration });
         }
-        if let Some(scorer) = &scorer {
+        // The last checkpoint is scored with the run.
+        if let Some(scorer) = scorer.as_ref().filter(|_| !is_last) {
             let checkpoint = run.folder.file(Series::Checkpoints, iteration);
             // If it is cancelled, the next iteration saves the run, and its end fills in the curve.
             let score = || {
                 scorer
-                    .point(&checkpoint, &line)
+                    .point(&checkpoint, &line, None)
                     .or_else(|error| if is_cancelled() { Ok(None) } else { Err(error) })
             };
             latest = log.append_score(score)?;
