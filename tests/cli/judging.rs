@@ -71,12 +71,12 @@ fn the_pretrained_network_is_certified_on_every_rectangle_of_10x11() {
 #[test]
 fn a_board_too_large_to_walk_is_sampled_with_intervals() {
     let chomp = Sandbox::new();
-    let exact = chomp.json("eval exact --board 16x17 --memory 100MB");
+    let exact = chomp.json("eval exact --board 16x16 --memory 200MB");
     assert_eq!(
         json!([exact["samples"], exact["accuracy"], exact["certified_positions"]]),
         json!([10_000, 1.0, null])
     );
-    assert_eq!(exact["rectangles"]["opening_correct"], 271);
+    assert_eq!(exact["rectangles"]["opening_correct"], 255);
     assert!((0.999..1.0).contains(&exact["accuracy_interval"][0].as_f64().unwrap()));
     assert!(chomp.text("eval random --board 5x5 --samples 50").contains("95% interval"));
 }

@@ -18,6 +18,8 @@ use crate::{
 
 /// The positions in which the player's own move is held against what its logits say.
 const SPOT_CHECKS: u64 = 256;
+/// On a GPU, the last digits of a logit depend on the batch that it is in.
+const ROUNDING: f32 = 1e-3;
 
 /// A greedy player, and the truth about its game.
 pub(crate) struct Greedy<'a, G> {
@@ -44,9 +46,11 @@ impl<'a, G: Game> Greedy<'a, G> {
         let children = Vec::from_iter(positions.iter().flat_map(|at| game.children(at)));
         let mut logits = greedy.logits(&children)?.into_iter();
         for (position, chosen) in positions.iter().zip(Checked(game, player).choose(&positions)?) {
-            let best =
-                game.moves(position).zip(&mut logits).reduce(|a, b| if b.1 > a.1 { b } else { a });
-            if best.map(|(step, _)| step) != chosen {
+            let options = Vec::from_iter(game.moves(position).zip(&mut logits));
+            let own = options.iter().find(|&&(step, _)| Some(step) == chosen);
+            let own = own
+                .map_or(f32::NEG_INFINITY, |&(_, logit)| logit + ROUNDING * logit.abs().max(1.0));
+            if options.iter().any(|&(_, logit)| logit > own) {
                 return Err(PlayerError::NotGreedy(game.write(position).to_string()));
             }
         }

@@ -3,7 +3,7 @@
 mod support;
 
 use chomp_judge::{Discovery, ExactPlayer, FamilyStatus, RandomPlayer, Rule};
-use chomp_rules::{Chomp, Game, Outcome, Outlines, Player, Position, Rules, Strategy};
+use chomp_rules::{Chomp, Outcome, Outlines, Player, Position, Rules, Strategy};
 use chomp_solver::Solver;
 
 fn game() -> Chomp {

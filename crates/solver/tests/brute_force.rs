@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chomp_rules::{Bite, Board, Chomp, Game, Oracle, Outcome, Position, Rules};
+use chomp_rules::{Bite, Board, Chomp, Oracle, Outcome, Position, Rules};
 use chomp_solver::{Grundy, Solver};
 
 type Rows = Vec<u32>;
