@@ -82,6 +82,16 @@ fn a_board_too_large_to_walk_is_sampled_with_intervals() {
 }
 
 #[test]
+fn a_walk_that_would_fit_the_memory_but_take_hours_is_not_begun() {
+    let chomp = Sandbox::new();
+    for more in ["--board 3x1500", "--board 15x15 --each rows.csv"] {
+        assert_eq!(chomp.json(&format!("eval random {more} --memory 4GB"))["samples"], 10_000);
+    }
+    chomp.refuses("compare exact random --board 17x17 --memory 20GB", "of memory");
+    chomp.refuses("eval pretrained --board 25x25", "cover 10 rows and 11 columns");
+}
+
+#[test]
 fn search_and_supervision_are_marked_wherever_they_appear() {
     let chomp = Sandbox::new();
     for line in ["move run-v1 3x4", "eval run-v1", "compare run-v1 exact"] {

@@ -6,9 +6,12 @@ use crate::{AnyBoard, Lab, LabError, NamedPlayer};
 
 /// A box that stands in for a larger board is no reason to wait.
 const MOST_POSITIONS_IN_A_BOX: f64 = 12.5e6;
+/// A pass over more outlines than this, or over positions of any other kind, is slow long before it
+/// fills the memory. So it is held to the limit of a job that keeps tables.
+const MOST_QUICK_POSITIONS: f64 = 1e9;
 
 /// The bytes that a job takes for each position of its board.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Footprint(f64);
 
 impl Footprint {
@@ -16,7 +19,7 @@ impl Footprint {
     pub const TRUTH: Self = Self(0.15);
     /// The truth, the certificate, and a player's moves or logits.
     pub const PLAYER: Self = Self(2.75);
-    /// What keeps more for each position: a search, an engine, a split or a discovery.
+    /// What takes more for each position: a search, an engine, a row, a split or a discovery.
     pub const TABLES: Self = Self(40.0);
 
     pub fn of(players: &[NamedPlayer]) -> Self {
@@ -32,12 +35,18 @@ impl Lab {
     pub(crate) fn check_scoring(
         &self,
         board: &AnyBoard,
-        Footprint(each): Footprint,
+        footprint: Footprint,
     ) -> Result<f64, LabError> {
         let positions = match board {
             AnyBoard::Chomp(bar) if Outline::covers(*bar) => bar.approximate_positions(),
             AnyBoard::Chomp(bar) => Chomp::new(*bar)?.state_count() as f64,
             AnyBoard::Relative(relative) => self.relative(relative)?.state_count() as f64,
+        };
+        let is_quick =
+            board.bar("").is_ok_and(Outline::covers) && positions <= MOST_QUICK_POSITIONS;
+        let each = match is_quick || footprint == Footprint::TRUTH {
+            true => footprint.0,
+            false => footprint.0.max(Footprint::TABLES.0),
         };
         self.context().memory().check(format_args!("scoring {board}"), positions * each)?;
         Ok(positions * each)

@@ -135,7 +135,14 @@ pub(super) fn scope<
             false,
         );
     }
-    let whole = lab.check_scoring(board, Footprint::of(request.players));
+    // A network that does not fit is refused before anything is solved.
+    let networks = request.players.iter().filter_map(|player| player.network()?.on_bars());
+    for (network, bar) in networks.filter_map(|network| Some((network, bar?))) {
+        network.logits(&bar, &[bar.into()])?;
+    }
+    let footprint =
+        if request.rows.is_some() { Footprint::TABLES } else { Footprint::of(request.players) };
+    let whole = lab.check_scoring(board, footprint);
     // A match needs every position, and is not to be dropped unasked.
     let may_sample = whole.is_err() && bar.is_some() && request.players.len() == 1;
     if let Some(size) = request.samples.or(may_sample.then_some(USUAL_SAMPLES)) {
