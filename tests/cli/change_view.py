@@ -1,6 +1,6 @@
 """Changes the game, the view and the history of the explore page, and sees that each leaves the others alone.
 
-The first server has the weak runs `wide` (10x11), `small` (4x7) and `heaps` (nim 2,3), `exact` and `random`. The others
+The first server has the weak runs `wide` (10x11), `small` (4x7) and `heaps` (nim 2,3), `exact` and `random@20`. The others
 have `exact`: on 3x3x3, and on two posets of three elements.
 """
 
@@ -190,10 +190,11 @@ def long_work_is_shown_and_abandoned(page):
     page.click("#stop")
     refuses(page, "The work was stopped")
 
-    page.goto(f"{url}?name=random&board=13x13&position=3,2")
+    # A search stays slow, however fast the judge becomes.
+    page.goto(f"{url}?name=random@20&board=13x13&position=3,2")
     draws(page, 169)
     page.keyboard.press("m")
-    says(page, "work-step", "asking the player about every position of 13x13")
+    says(page, "work-step", "asking the player about every position")
     expect(page.locator("#work-done")).to_have_attribute("value", re.compile(r"^0\.\d"))
     assert is_working()
     page.keyboard.press("Escape")

@@ -222,7 +222,7 @@ fn the_game_the_view_and_the_history_are_apart_in_a_browser() {
     chomp.write("chain", "a < b < c");
     chomp.write("fork", "b > a < c");
     let servers = [
-        "wide small heaps exact random",
+        "wide small heaps exact random@20",
         "exact --board 3x3x3",
         "exact --board poset␣chain",
         "exact --board poset␣fork",

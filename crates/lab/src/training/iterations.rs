@@ -64,8 +64,7 @@ pub(super) fn train<'a>(
         if must_stop {
             return Err(LabError::Interrupted { path: run.path().to_owned(), iteration });
         }
-        // The last checkpoint is scored with the run.
-        if let Some(scorer) = scorer.as_ref().filter(|_| !is_last) {
+        if let Some(scorer) = &scorer {
             let checkpoint = run.folder.file(Series::Checkpoints, iteration);
             // If it is cancelled, the next iteration saves the run, and its end fills in the curve.
             let score = || {
