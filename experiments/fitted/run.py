@@ -1,8 +1,6 @@
 """Times whole commands, one after another, and puts their rows in runs.csv.
 
 Usage, from the project's root: python3 experiments/fitted/run.py PART...
-
-The part `12x13` needs RELEASED, the path of a `chomp` that was built from the release 9b0a731.
 """
 
 import csv
@@ -17,22 +15,15 @@ from pathlib import Path
 Row = dict[str, object]
 
 CHOMP = os.environ.get("CHOMP", "target/release/chomp")
-RELEASED = os.environ.get("RELEASED", "chomp-9b0a731")
 RUNS = Path(__file__).with_name("runs.csv")
 SMALL = ["9x12", "6x20", "4x40", "11x12", "7x25", "2x300", "3x3x4"]
 
-PARTS: dict[str, list[tuple[str, str, int]]] = {
-    "small": [(CHOMP, board, seed) for board in SMALL for seed in (201, 202, 203)],
-    "12x13": [
-        (RELEASED, "td-12x13", 201),
-        *((CHOMP, "--board 12x13", seed) for seed in range(201, 206)),
-        (RELEASED, "td-12x13", 202),
-    ],
-    "14x15": [(CHOMP, "14x15", seed) for seed in (201, 202)],
-    "16x16": [(CHOMP, "16x16 --memory 8GB", 201)],
-    "table": [(CHOMP, "--board 12x13 --set network.body=table", 201)],
-    "td-12x13": [(CHOMP, "td-12x13", 201)],
-    "td-14x15": [(CHOMP, "td-14x15", 201)],
+PARTS: dict[str, list[tuple[str, int]]] = {
+    "small": [(board, seed) for board in SMALL for seed in (201, 202, 203)],
+    "12x13": [("--board 12x13", seed) for seed in range(201, 206)],
+    "14x15": [("14x15", seed) for seed in (201, 202)],
+    "16x16": [("16x16", 201)],
+    "table": [("--board 12x13 --set network.body=table", 201)],
 }
 
 
@@ -47,19 +38,14 @@ def run(*command: str) -> tuple[str, float, int]:
     return printed, time.monotonic() - began, usage.ru_maxrss * 1024 // 10**6
 
 
-def measure(part: str, program: str, config: str, seed: int, folder: Path) -> Row:
+def measure(part: str, config: str, seed: int, folder: Path) -> Row:
     flags = ["--set", f"seed={seed}", "--out", str(folder), "--json"]
-    printed, wall, peak = run(program, "train", *config.split(), *flags)
+    printed, wall, peak = run(CHOMP, "train", *config.split(), *flags)
     score = json.loads(printed)
-    judged = score
-    if "trained_board" in score:
-        board = ["--board", score["trained_board"], "--samples", "100000"]
-        judged = json.loads(run(program, "eval", str(folder), *board, "--json")[0])
     last = json.loads((folder / "metrics.jsonl").read_text().splitlines()[-1])
     return {
         "part": part,
         "command": f"train {config}",
-        "build": "9b0a731" if program == RELEASED else "current",
         "seed": seed,
         "wall_seconds": round(wall, 1),
         "training_seconds": round(score["seconds"], 1),
@@ -71,19 +57,17 @@ def measure(part: str, program: str, config: str, seed: int, folder: Path) -> Ro
         "self_checked": score.get("self_checked"),
         "scored_board": score["board"],
         "wrong_positions": score["wrong_positions"],
-        "certified": judged["rectangles"]["certified"],
-        "rectangles": judged["rectangles"]["total"],
-        "openings": judged["rectangles"]["opening_correct"],
-        "wrong_in_sample": judged["wrong_positions"] if judged["samples"] else None,
+        "certified": score["rectangles"]["certified"],
+        "rectangles": score["rectangles"]["total"],
     }
 
 
 def main() -> None:
     for part in sys.argv[1:]:
         rows: list[Row] = []
-        for program, config, seed in PARTS[part]:
+        for config, seed in PARTS[part]:
             with tempfile.TemporaryDirectory() as scratch:
-                rows.append(measure(part, program, config, seed, Path(scratch) / "run"))
+                rows.append(measure(part, config, seed, Path(scratch) / "run"))
         earlier = csv.DictReader(RUNS.read_text().splitlines() if RUNS.exists() else [])
         kept = [dict(row) for row in earlier if row["part"] != part]
         with RUNS.open("w") as file:
