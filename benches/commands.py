@@ -59,7 +59,7 @@ COMMANDS = [
     "box 2x3x4",
     "box 3x4x6",
     "divisor 360",
-    "divisor 55440",
+    "divisor 5040",
     "ordinal 2x(w+4)",
     "angel --angel kloster --devil trapper --turns 100",
     "angel --angel kloster --devil trapper --turns 20000",
