@@ -8,6 +8,7 @@ mod damaged;
 mod devices;
 mod explaining;
 mod exploring;
+mod exporting;
 mod externals;
 mod fallible;
 mod fitting;

@@ -50,9 +50,14 @@ pub enum LabError {
         "there is no player {0:?}: name a run folder, a checkpoint, `pretrained`, `exact`, `random`, `classic`, exec:COMMAND or file:PATH"
     )]
     NoSuchPlayer(String),
-    /// The player is not a network.
-    #[error("{0:?} has no network")]
-    NoNetwork(String),
+    /// The player cannot be exported in the format that was asked for.
+    #[error("cannot export {player:?}: {cause}")]
+    Export {
+        /// Its name.
+        player: String,
+        /// Why not.
+        cause: chomp_learner::ExportError,
+    },
     /// A network was asked to play a game that does not fit its inputs.
     #[error(
         "{player} was trained on {trained}, and cannot play {asked}, which does not fit inside that"

@@ -1,60 +1,71 @@
-//! A network's weights for other programs, in the safetensors format.
+//! A network for other programs.
 
-use std::collections::HashMap;
+mod onnx;
+mod safetensors;
 
 use chomp_rules::Dimensions;
-use safetensors::{Dtype, tensor::TensorView};
 
-use crate::{Checkpoint, network::Layout};
+use crate::{Checkpoint, CheckpointError, network::Layout};
+
+/// The kind of file that a network is exported to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    /// Its weights, by name.
+    Safetensors(WeightLayout),
+    /// The whole player, from a bar's cells to a policy and a value.
+    Onnx,
+}
 
 /// Which way round a linear layer's weights are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum WeightLayout {
     /// `[inputs, outputs]`.
-    #[default]
     Burn,
     /// `[outputs, inputs]`, as `torch.nn.Linear` holds them.
+    #[default]
     Torch,
 }
 
-impl Checkpoint {
-    /// The weights in the safetensors format, or `None` if they are no network's for `game`.
-    pub fn export(&self, game: Dimensions, layout: WeightLayout) -> Option<Vec<u8>> {
-        let (mut rest, mut parameters) = (&self.weights[..], Vec::new());
-        for parameter in self.shape(game).ok().filter(|_| self.has_network())?.layouts() {
-            let weights = rest.split_off(..parameter.len())?;
-            let Layout { name, dims } = parameter;
-            let (dims, weights) = match (layout, &dims[..]) {
-                (WeightLayout::Torch, &[inputs, outputs]) if name.ends_with(".weight") => {
-                    let column = |output| weights.iter().copied().skip(output).step_by(outputs);
-                    (vec![outputs, inputs], (0..outputs).flat_map(column).collect())
-                }
-                _ => (dims, weights.to_vec()),
-            };
-            let bytes: Vec<_> = weights.into_iter().flat_map(f32::to_le_bytes).collect();
-            parameters.push((name, dims, bytes));
-        }
-        let views = parameters.iter().map(|(name, dims, bytes)| {
-            Some((name, TensorView::new(Dtype::F32, dims.clone(), bytes).ok()?))
-        });
-        let provenance = serde_json::to_string(&self.provenance).ok()?;
-        let mut header = HashMap::from([("provenance".to_owned(), provenance)]);
-        if layout == WeightLayout::Torch {
-            header.insert("layout".to_owned(), "torch".to_owned());
-        }
-        let has_order = header.len() == 1;
-        let file = safetensors::serialize(views.collect::<Option<Vec<_>>>()?, Some(header)).ok()?;
-        if has_order { Some(file) } else { with_keys_sorted(file) }
-    }
+/// Why a checkpoint cannot be exported.
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    /// It is the table of a method that learns no network.
+    #[error("it has no network")]
+    NoNetwork,
+    /// Its weights are not those of a network for the game.
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
+    /// Only its weights can be exported.
+    #[error(
+        "ONNX is for a network that sees only a bar's cells, and this one {0}; a .safetensors file takes its weights"
+    )]
+    NotOfCells(&'static str),
+    /// The format has a limit.
+    #[error("it is too large for the format")]
+    TooLarge,
 }
 
-/// safetensors writes the metadata in a hash map's order, which differs from call to call.
-fn with_keys_sorted(mut file: Vec<u8>) -> Option<Vec<u8>> {
-    let (length, rest) = file.split_first_chunk_mut()?;
-    let text = rest.get_mut(..u64::from_le_bytes(*length) as usize)?;
-    let mut header: serde_json::Value = serde_json::from_slice(text).ok()?;
-    header.sort_all_objects();
-    text.fill(b' ');
-    serde_json::to_writer(text, &header).ok()?;
-    Some(file)
+/// A parameter's name and shape, and its weights.
+type Parameter<'a> = (Layout, &'a [f32]);
+
+impl Checkpoint {
+    /// The bytes of a file that holds the network, which was trained on `game`.
+    pub fn export(&self, game: Dimensions, format: ExportFormat) -> Result<Vec<u8>, ExportError> {
+        if !self.has_network() {
+            return Err(ExportError::NoNetwork);
+        }
+        let (shape, mut rest) = (self.shape(game)?, &self.weights[..]);
+        let parameter = |layout: Layout| {
+            let weights = rest.split_off(..layout.len()).expect("the weights have been counted");
+            (layout, weights)
+        };
+        let parameters: Vec<_> = shape.layouts().into_iter().map(parameter).collect();
+        let provenance = serde_json::to_string(&self.provenance).expect("it is plain data");
+        match format {
+            ExportFormat::Safetensors(layout) => {
+                safetensors::file(parameters, layout, provenance).ok_or(ExportError::TooLarge)
+            }
+            ExportFormat::Onnx => onnx::file(&shape, &parameters, provenance),
+        }
+    }
 }

@@ -37,7 +37,7 @@ pub use checkpoint::{Checkpoint, CheckpointError, Provenance};
 pub use config::{LearnerConfig, SearchConfig, SelfPlayConfig, TrainingConfig, Until};
 pub use device::{Device, DeviceError};
 pub use error::{LearnerError, NoBurn};
-pub use export::WeightLayout;
+pub use export::{ExportError, ExportFormat, WeightLayout};
 pub use heads::HeadMetrics;
 pub use learner::{Learner, Metrics};
 pub use methods::{Method, PolicyIterationConfig, Syllabus, Targets, TdConfig};

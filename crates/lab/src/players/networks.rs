@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use chomp_learner::{Checkpoint, CheckpointError, NetworkPlayer, WeightLayout};
+use chomp_learner::{Checkpoint, CheckpointError, ExportError, ExportFormat, NetworkPlayer};
 use chomp_posets::PosetGame;
 use chomp_rules::{Board, Dimensions, Encode};
 
@@ -46,11 +46,11 @@ impl LoadedNetwork {
 }
 
 impl NamedPlayer {
-    /// Writes its network to a new file, in the safetensors format.
-    pub fn export(&self, target: &Path, layout: WeightLayout) -> Result<(), LabError> {
-        let bytes =
-            self.network().and_then(|network| network.checkpoint.export(network.game, layout));
-        let bytes = bytes.ok_or_else(|| LabError::NoNetwork(self.name.clone()))?;
+    /// Writes its network to a new file.
+    pub fn export(&self, target: &Path, format: ExportFormat) -> Result<(), LabError> {
+        let network = self.network().ok_or(ExportError::NoNetwork);
+        let bytes = network.and_then(|network| network.checkpoint.export(network.game, format));
+        let bytes = bytes.map_err(|cause| LabError::Export { player: self.name.clone(), cause })?;
         if target.symlink_metadata().is_ok() {
             return Err(LabError::Occupied(target.to_owned()));
         }
