@@ -3,12 +3,11 @@
 use std::{num::NonZeroUsize, sync::Arc, thread};
 
 use bytesize::ByteSize;
-use chomp_context::Context;
+use chomp_context::{Context, MemoryBudget};
 use chomp_learner::Device;
 use chomp_runs::{Lab, LabError};
 use chomp_solver::{Instructions, Solver};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::jobs::JobMonitor;
 
@@ -57,48 +56,10 @@ impl Machine {
     }
 
     pub fn memory(&self) -> u64 {
-        self.memory.map_or_else(available_memory, |size| size.as_u64())
+        self.memory.map_or_else(|| MemoryBudget::available(self.threads()).0, |size| size.as_u64())
     }
 
     pub fn threads(&self) -> NonZeroUsize {
         self.threads.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
     }
-}
-
-/// The least of what the machine, this process's cgroup and `ulimit -v` allow.
-fn available_memory() -> u64 {
-    let mut system = System::new().ok();
-    let machine = system.as_mut().and_then(free_on_machine);
-    let cgroup = system.as_mut().and_then(free_in_cgroup);
-    [machine, cgroup, address_space()].into_iter().flatten().min().unwrap_or(u64::MAX)
-}
-
-fn free_on_machine(system: &mut System) -> Option<u64> {
-    system.refresh_memory();
-    Some(system.available_memory()).filter(|&bytes| bytes > 0)
-}
-
-fn free_in_cgroup(system: &mut System) -> Option<u64> {
-    let pid = sysinfo::get_current_pid().ok()?;
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[pid]),
-        false,
-        ProcessRefreshKind::nothing(),
-    );
-    let cgroup = system.process(pid)?.cgroup_limits()?;
-    // Not its free memory, which takes the page cache for used.
-    Some(cgroup.total_memory.saturating_sub(cgroup.rss))
-}
-
-#[cfg(target_os = "linux")]
-fn address_space() -> Option<u64> {
-    // The program, its stacks and the allocator's reserves take address space too.
-    const RESERVES: u64 = 256 << 20;
-    let usable = |bytes: u64| (bytes.saturating_sub(RESERVES) / 4 * 3).max(bytes / 8);
-    rlimit::Resource::AS.get_soft().ok().map(usable)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn address_space() -> Option<u64> {
-    None
 }

@@ -1,5 +1,6 @@
 //! `chomp`: arguments in, text out.
 
+mod allocator;
 mod commands;
 mod duel;
 mod exit;
@@ -11,10 +12,7 @@ mod machine;
 mod proof_files;
 mod render;
 
-use std::{
-    ffi::c_long,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use clap::{Parser, error::ErrorKind};
 
@@ -23,19 +21,6 @@ use crate::{
     machine::Machine,
     render::output::{Format, Output},
 };
-
-// Training makes and frees large tensors all the time, which the system's allocator does slowly.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// By default the allocator keeps freed memory for seconds, in which a fast machine piles it up
-/// past `--memory`. Keeping none makes training up to twice as slow, so small blocks stay briefly.
-fn return_freed_memory_soon() {
-    const DELAY_MS: c_long = 10;
-    const AT_ONCE_FROM_KIB: c_long = 4096;
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, DELAY_MS);
-    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, AT_ONCE_FROM_KIB);
-}
 
 /// Learn Chomp by self-play, and score it against an exact solver.
 #[derive(Parser)]
@@ -50,7 +35,7 @@ struct Cli {
 }
 
 fn main() {
-    return_freed_memory_soon();
+    allocator::keep_within_limits();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error)

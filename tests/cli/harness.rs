@@ -71,6 +71,14 @@ impl Sandbox {
         command
     }
 
+    /// Runs a command in a shell that has first run `setup`.
+    #[cfg(unix)]
+    pub fn after(&self, setup: &str, line: &str) -> Output {
+        let (command, mut shell) = (self.command(line), Command::new("sh"));
+        shell.args(["-c", &format!(r#"{setup}; exec "$0" "$@""#)]).arg(command.get_program());
+        shell.args(command.get_args()).current_dir(self.0.path()).output().unwrap()
+    }
+
     /// What one of the tests' Python scripts prints.
     pub fn python(&self, script: &str, argument: &str) -> String {
         let mut command = Command::new("python3");

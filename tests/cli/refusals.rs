@@ -1,4 +1,4 @@
-use std::{fs, process::Command};
+use std::fs;
 
 use crate::harness::Sandbox;
 
@@ -70,11 +70,18 @@ fn vast_input_is_refused_in_a_small_address_space() {
         "solve --batch /dev/zero",
         "poset /dev/zero",
     ] {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", r#"ulimit -v 600000; exec "$0" "$@""#, env!("CARGO_BIN_EXE_chomp")]);
-        let output = shell.args(line.split(' ')).current_dir(chomp.path("")).output().unwrap();
+        let output = chomp.after("ulimit -v 600000", line);
         assert_eq!(output.status.code(), Some(2), "{line:.40}: {output:?}");
     }
+    for (board, status) in [("19x19", 2), ("10x11", 0)] {
+        let output = chomp.after("ulimit -d 300000", &format!("census {board}"));
+        assert_eq!(output.status.code(), Some(status), "{board}: {output:?}");
+    }
+    // The allocator's own reserve must leave most of a limit to the job.
+    let refusal = chomp.after("ulimit -v 1500000", "census 25x25 --threads 2").stderr;
+    let refusal = String::from_utf8(refusal).unwrap();
+    let megabytes = refusal.split("the limit is ").nth(1).unwrap().trim_end_matches(" MB\n");
+    assert!(megabytes.parse::<f64>().unwrap() > 600.0, "{refusal}");
 }
 
 #[test]

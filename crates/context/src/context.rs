@@ -1,6 +1,6 @@
 use std::{
     num::NonZeroUsize,
-    sync::Arc,
+    sync::{Arc, OnceLock},
     thread,
     time::{Duration, Instant},
 };
@@ -11,17 +11,17 @@ use crate::{Interrupted, MemoryBudget, Monitor, ThreadRefused, threads::Threads}
 #[derive(Clone, Debug)]
 pub struct Context {
     threads: Arc<Threads>,
-    memory: MemoryBudget,
+    /// Measured when it is first needed, unless it has been set.
+    memory: Arc<OnceLock<MemoryBudget>>,
     pub(crate) monitor: Option<Arc<dyn Monitor>>,
     deadline: Option<Instant>,
 }
 
 impl Default for Context {
-    /// Every core, and up to 4 GB.
+    /// Every core, and the memory that is [available](MemoryBudget::available).
     fn default() -> Self {
         let threads = Threads::new(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
-        let memory = MemoryBudget(4_000_000_000);
-        Self { threads: threads.into(), memory, monitor: None, deadline: None }
+        Self { threads: threads.into(), memory: Arc::default(), monitor: None, deadline: None }
     }
 }
 
@@ -33,7 +33,7 @@ impl Context {
 
     /// Sets the memory limit, in bytes. A job that needs more is refused before it starts.
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: MemoryBudget(bytes), ..self }
+        Self { memory: Arc::new(MemoryBudget(bytes).into()), ..self }
     }
 
     /// Reports every job to `monitor`, which may also cancel it.
@@ -54,7 +54,7 @@ impl Context {
 
     /// The memory limit.
     pub fn memory(&self) -> MemoryBudget {
-        self.memory
+        *self.memory.get_or_init(|| MemoryBudget::available(self.threads()))
     }
 
     /// Fails once the work has been cancelled, or its time is up.

@@ -6,11 +6,13 @@
 //! assert!(context.memory().check("a table", 2e6).is_err());
 //! ```
 
+mod available;
 mod context;
 mod memory;
 mod monitor;
 mod threads;
 
+pub use available::ulimit;
 pub use context::Context;
 pub use memory::{MemoryBudget, OutOfMemory};
 pub use monitor::{Interrupted, Job, Monitor, Task, Watch};
