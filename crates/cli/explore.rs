@@ -9,7 +9,7 @@ mod scene;
 mod server;
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Arc, Mutex},
 };
 
@@ -22,6 +22,7 @@ use serde::Serialize;
 
 pub use self::server::{host_name, serve};
 use self::{mistakes::Mistakes, scene::Scene};
+use crate::input::named_players;
 
 const POSET: &str = "poset";
 
@@ -70,8 +71,7 @@ struct CheckpointFile {
 }
 
 impl OpenedPlayer {
-    fn open(lab: &Lab, name: &Path, board: Option<&AnyBoard>) -> Result<Self> {
-        let player = lab.player(name, &PlayerOptions::default())?;
+    fn open(lab: &Lab, player: NamedPlayer, board: Option<&AnyBoard>) -> Result<Self> {
         let network = player.network().is_some();
         let board = board.cloned().or(player.board()).unwrap_or(RunConfig::default().board);
         // A player that cannot play its board is refused now.
@@ -92,7 +92,7 @@ impl OpenedPlayer {
             |(iteration, path)| CheckpointFile { iteration, path, mistakes: Mutex::default() };
         let bar = board.bar("").ok();
         Ok(Self {
-            name: name.display().to_string(),
+            name: player.name.clone(),
             board: board.to_string(),
             board_key: key_of(&board),
             rows: bar.map(Board::rows),
@@ -128,11 +128,18 @@ impl Explorer {
         if let Some(&AnyBoard::Chomp(bar)) = board {
             bars::drawable(bar, None)?;
         }
-        let opened = names
-            .iter()
-            .map(|name| OpenedPlayer::open(&lab, name, board))
+        let opened = named_players(&lab, names, &PlayerOptions::default())?
+            .into_iter()
+            .map(|player| OpenedPlayer::open(&lab, player, board))
             .collect::<Result<_, _>>()?;
         Ok(Self { lab, opened })
+    }
+
+    /// Whether a question may start a program, and so cost money.
+    pub fn has_engine(&self) -> bool {
+        let mut externals =
+            self.opened.iter().filter_map(|opened| opened.kept.as_ref()?.external());
+        externals.any(|external| external.is_engine())
     }
 
     /// The number of the player that was opened under a name.

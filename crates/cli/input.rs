@@ -15,7 +15,9 @@ use chomp_rules::{Board, Coords};
 use chomp_runs::{AnyBoard, Lab, NamedPlayer, RunConfig};
 use chomp_solver::{Solver, Tablebase};
 
-pub use self::players::{Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, announce};
+pub use self::players::{
+    Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, announce, named_players,
+};
 use crate::render::{
     progress::note,
     silence::{Awaited, HeartbeatPause},

@@ -8,7 +8,7 @@ use std::{
 
 use chomp_runs::Launcher;
 
-use crate::render::progress::note;
+use crate::{new_file, render::progress::note};
 
 /// The exit status of an interrupted command.
 pub const STATUS: u8 = 130;
@@ -71,6 +71,7 @@ fn handle() {
 /// Ends the process, and flushes nothing. It skips the libraries' exit handlers, which would free
 /// memory that a GPU driver's threads may still be using.
 pub fn exit_now(status: u8) -> ! {
+    new_file::remove_unfinished();
     #[cfg(unix)]
     {
         // A shell leaves its loop only if we die of the signal, which a container's first process cannot.

@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod jobs;
 mod machine;
+mod new_file;
 mod proof_files;
 mod render;
 

@@ -12,6 +12,8 @@ struct Server {
     process: Child,
     /// Such as `127.0.0.1:8471`.
     host: String,
+    /// What follows that in the address.
+    page: String,
 }
 
 impl Server {
@@ -20,7 +22,8 @@ impl Server {
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
-        Self { process, host: url.replace("http://", "").replace('/', "") }
+        let (host, page) = url["http://".len()..].split_once('/').unwrap();
+        Self { process, host: host.to_owned(), page: format!("/{page}") }
     }
 
     /// The status and the body.
@@ -230,4 +233,28 @@ fn the_game_the_view_and_the_history_are_apart_in_a_browser() {
     .map(|players| Server::start(&chomp, players));
     let urls = servers.each_ref().map(|server| format!("http://{}/", server.host));
     assert_eq!(chomp.python("change_view.py", &urls.join(" ")), "done\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_engine_is_served_only_under_a_token() {
+    let chomp = crate::externals::with_engine(crate::externals::NIBBLE);
+    let players = "exec:KEY=hunter2␣sh␣engine.sh exec:KEY=hunter3␣sh␣engine.sh";
+    let (server, question) =
+        (Server::start(&chomp, players), "api/view?player=0&iteration=0&position=2,2");
+    let other = Server::start(&chomp, players);
+    for path in ["/", "/api/players", &format!("/{question}"), &format!("{}{question}", other.page)]
+    {
+        assert_eq!(server.get(path).0, 404, "{path}");
+    }
+    assert!(!chomp.path("asked").exists());
+    let page = &server.page;
+    assert_eq!([server.get(page).0, server.get(&format!("{page}app.js")).0], [200, 200]);
+    assert_eq!(server.json(&format!("{page}{question}"))["bite"], json!([2, 2]));
+    let listed = server.json(&format!("{page}api/players"));
+    assert_eq!(
+        [&listed[0]["name"], &listed[1]["name"]],
+        ["exec:KEY=... sh engine.sh", "exec:KEY=... sh engine.sh (player 2)"]
+    );
+    assert_eq!(Server::start(&chomp, "exact").page, "/");
 }

@@ -106,7 +106,7 @@ fn each_fault_of_an_engine_is_named_with_its_position() {
         (r#"echo '{"move":[2,2]}'"#, "which is not a line like"),
         ("echo '[[2,2],null,null,null]'", "which is not a line like"),
         ("echo thinking", "wrote \"thinking\""),
-        ("head -c 3000000 /dev/zero", "which is not a line like"),
+        ("head -c 3000000 /dev/zero", "past the limit of 1 MB"),
         (r#"echo '{"position":[3,3],"bite":[2,2]}'"#, "answered about [3,3]"),
         ("exit 3", "ended without an answer (exit status: 3)"),
         ("sleep 600", "was silent for 2 s"),
@@ -138,10 +138,16 @@ fn a_file_is_read_as_it_was_saved_or_refused_by_its_line() {
         (r#"{"position":[3,2]}"#, "line 4 is"),
         (r#"{"position":[3,2],"bite":[1,2],"format":2}"#, "line 4 has format 2"),
         ("3,2", "line 4 is"),
+        (r#"{"position":["2"],"bite":[1,2]}"#, r#"line 4 has ["2"], which is no position"#),
+        (r#"{"position":[1,2],"bite":[1,2]}"#, "line 4 has [1,2], which is no position"),
+        (r#"{"position":[2.5],"bite":[1,2]}"#, "line 4 has [2.5], which is no position"),
     ] {
         chomp.write("a", format!("{saved}{line}"));
         chomp.refuses("move file:a 2x2", cause);
+        chomp.refuses("eval file:a --board 1x3", cause);
     }
+    chomp.write("a", r#"{"position":["1","2"],"bite":[2,1]}"#);
+    chomp.refuses("eval file:a --board nim␣1,2", "line 1 has");
 }
 
 #[test]

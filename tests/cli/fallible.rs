@@ -200,7 +200,7 @@ fn scores_rank_an_engines_bites_and_are_saved_with_all_else_that_it_wrote() {
 fn a_full_disk_fails_with_status_1_and_its_torn_line_is_dropped() {
     let chomp = with_engine(NIBBLE);
     chomp.write("engine.sh", chomp.read("engine.sh").replace(">>asked", ">/dev/null"));
-    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" eval 'exec:sh engine.sh' --board 4x5 --answers saved"#;
+    let script = r#"trap '' XFSZ; ulimit -f 2; exec "$0" eval 'exec:sh engine.sh' --board 4x5 --answers saved"#;
     let mut shell = Command::new("sh");
     let output = shell
         .args(["-c", script, env!("CARGO_BIN_EXE_chomp")])
@@ -273,4 +273,31 @@ fn the_adapter_for_a_language_model_retries_reads_prose_and_keeps_transcripts() 
     let first: Value = chomp.read("saved").lines().next().unwrap().parse().unwrap();
     assert!(first["prompt"].as_str().unwrap().contains("X # #\n# # #\n# # #"));
     assert_eq!(json!([first["bite"], first["usage"]["total_tokens"]]), json!([[2, 2], 10]));
+}
+
+#[test]
+fn scores_that_differ_in_their_ninth_place_are_no_ties() {
+    let chomp =
+        with_engine(r#"echo '{"scores":[[0,0.99999998477],[0.99999998477,0.99999999794]]}'"#);
+    chomp.write("list", "2,2");
+    assert_eq!(chomp.json(&format!("eval {ENGINE} --positions list"))["accuracy"], 1.0);
+}
+
+#[test]
+fn a_budget_takes_a_seeded_draw_from_a_list() {
+    let chomp = with_engine(LOOK_UP);
+    write_answers(&chomp, "classic", "6x7");
+    // The classic player is right in all of the first 40, and in about half of the rest.
+    let easy = (2..42).map(|length| format!("{{\"position\":[{length}],\"bite\":[1,2]}}\n"));
+    chomp.write("list", easy.collect::<String>() + &chomp.read("answers.jsonl"));
+    chomp.write("answers.jsonl", chomp.read("list"));
+    let truth = number(&chomp.json("eval file:list --positions list")["accuracy"]);
+    let line = format!("eval {ENGINE} --positions list --budget 40");
+    chomp.write("engine.sh", chomp.read("engine.sh").replace("grep", "grep -m 1"));
+    let score = chomp.json(&line);
+    let [low, high] = [0, 1].map(|end| number(&score["accuracy_interval"][end]));
+    assert!(low < truth && truth < high && high < 0.9, "{truth}: {score}");
+    assert_eq!((asked(&chomp), &score["samples"]), (40, &score["listed"]));
+    assert_eq!(chomp.json(&line), score);
+    assert_ne!(chomp.json(&format!("{line} --seed 1"))["by_cells"], score["by_cells"]);
 }

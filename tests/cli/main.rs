@@ -25,6 +25,7 @@ mod refusals;
 mod relatives;
 mod reporting;
 mod resuming;
+mod saving;
 mod showing;
 mod slurm;
 mod solving;

@@ -135,6 +135,11 @@ impl PlayAngel {
 
     fn save(&self, film: &Film) -> Result<()> {
         let Some(path) = &self.svg else { return Ok(()) };
-        fs::write(path, film.to_string()).with_context(|| format!("cannot write {path:?}"))
+        // A pipe, a device or a link is written through, and not replaced.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, film.to_string())
+                .with_context(|| format!("cannot write {path:?}"));
+        }
+        Ok(chomp_runs::write_whole(path, |file| write!(file, "{film}"))?)
     }
 }

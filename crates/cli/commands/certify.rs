@@ -4,7 +4,7 @@ use std::{
 };
 
 use anyhow::Result;
-use chomp_judge::{Certification, StartReport, StartStatus};
+use chomp_judge::{Certification, ExternalPlayer, StartReport, StartStatus};
 use serde::Serialize;
 
 use super::Session;
@@ -41,6 +41,7 @@ struct CertifyJson<'a> {
     budget: u64,
     questions: u64,
     illegal_answers: u64,
+    saved_answers: u64,
     certified: usize,
     beaten: usize,
     out_of_budget: usize,
@@ -62,6 +63,7 @@ impl Certify {
         if out_of_budget > 0 && self.playing.saves_answers() {
             note("The answers are saved, so the same command goes on from here.");
         }
+        let saved_answers = player.external().map_or(0, ExternalPlayer::saved_answers);
         if out.wants_json {
             return Ok(out.json(&CertifyJson {
                 player: &player.name,
@@ -71,6 +73,7 @@ impl Certify {
                 budget,
                 questions: report.questions,
                 illegal_answers: report.illegal_answers,
+                saved_answers,
                 certified: report.count(StartStatus::Certified),
                 beaten: report.count(StartStatus::Beaten),
                 out_of_budget,
@@ -79,6 +82,9 @@ impl Certify {
         }
         let (name, asked) = (marked_name(player), report.questions);
         writeln!(out, "{name} on {board}, after {asked} of at most {budget} questions")?;
+        if saved_answers > 0 {
+            writeln!(out, "Saved answers that were used: {saved_answers}")?;
+        }
         if report.illegal_answers > 0 {
             writeln!(out, "Illegal answers, each of which loses: {}", report.illegal_answers)?;
         }

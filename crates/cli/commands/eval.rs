@@ -1,10 +1,9 @@
 use std::{
-    fs::{self, File},
     path::{Path, PathBuf},
     slice,
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use chomp_rules::{Coords, Position};
 use chomp_runs::{AnyBoard, AnyPosition, EvalRequest, Lab, LabError, PositionRow, Scores};
 
@@ -14,6 +13,7 @@ use crate::{
         BatchLayout, Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, ScoredBoard,
         TablebaseFlag, announce,
     },
+    new_file::NewFile,
     render::{cells::CsvRows, scores::Scored},
 };
 
@@ -123,9 +123,9 @@ impl Eval {
 
 /// The file is made before any question is paid for, and stays only if it is whole.
 fn evaluate_with_rows(lab: &Lab, request: EvalRequest<'_>, path: &Path) -> Result<Scores> {
-    let file =
-        File::create_new(path).map_err(|cause| anyhow!("cannot create {path:?}: {cause}"))?;
-    let (mut csv, is_relative) = (CsvRows::new(file, &COLUMNS), request.board.relative().is_some());
+    let mut file = NewFile::begin(path)?;
+    let (mut csv, is_relative) =
+        (CsvRows::new(&mut file, &COLUMNS), request.board.relative().is_some());
     let unwritable = |cause| LabError::Write { path: path.to_owned(), cause };
     let mut write = |row: PositionRow| {
         let mut cells = || {
@@ -143,7 +143,8 @@ fn evaluate_with_rows(lab: &Lab, request: EvalRequest<'_>, path: &Path) -> Resul
         };
         cells().map_err(unwritable)
     };
-    let scores = lab.evaluate(EvalRequest { rows: Some(&mut write), ..request });
-    let scores = scores.and_then(|scores| csv.flush().map(|()| scores).map_err(unwritable));
-    Ok(scores.inspect_err(|_| drop(fs::remove_file(path)))?)
+    let scores = lab.evaluate(EvalRequest { rows: Some(&mut write), ..request })?;
+    csv.flush().map_err(unwritable)?;
+    drop(csv);
+    file.finish().map(|()| scores)
 }

@@ -43,7 +43,10 @@ impl Explore {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|cause| {
             anyhow!("cannot listen on port {}: {cause}; try --port 0", self.port)
         })?;
-        let url = format!("http://{}/", listener.local_addr()?);
+        // Any user of this machine can reach the port, and must not spend an engine's money.
+        let token = explorer.has_engine().then(|| format!("/{:032x}", rand::random::<u128>()));
+        let root = token.unwrap_or_default();
+        let url = format!("http://{}{root}/", listener.local_addr()?);
         if out.wants_json {
             out.json(&json!({"url": url}))?;
         } else {
@@ -51,6 +54,6 @@ impl Explore {
         }
         out.flush()?;
         let _pause = HeartbeatPause::new();
-        Ok(explore::serve(listener, explorer, self.allow_host)?)
+        Ok(explore::serve(listener, root, explorer, self.allow_host)?)
     }
 }

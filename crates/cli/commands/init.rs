@@ -1,11 +1,12 @@
-use std::{fs::File, io::Write, path::PathBuf};
+use std::{io::Write, path::PathBuf};
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Result, anyhow};
 use chomp_learner::Device;
-use chomp_runs::ConfigSource;
+use chomp_runs::{ConfigSource, quoted};
 use serde_json::json;
 
 use super::Session;
+use crate::new_file::NewFile;
 
 /// Write out a starter config, or one that is fitted to a board, to edit
 #[derive(clap::Args)]
@@ -34,12 +35,17 @@ impl Init {
         };
         let by_name = || format!("{}.toml", source.stem.to_ascii_lowercase().display()).into();
         let (path, text) = (self.out.unwrap_or_else(by_name), source.file.text());
-        let mut file =
-            File::create_new(&path).map_err(|cause| anyhow!("cannot create {path:?}: {cause}"))?;
-        file.write_all(text.as_bytes()).with_context(|| format!("cannot write {path:?}"))?;
+        let mut file = NewFile::begin(&path)?;
+        file.write_all(text.as_bytes()).map_err(|cause| file.unwritable(cause))?;
+        file.finish()?;
         if out.wants_json {
             return Ok(out.json(&json!({"file": path.display().to_string()}))?);
         }
-        Ok(writeln!(out, "Wrote {0}. Edit it, and then run: chomp train {path:?}", path.display())?)
+        Ok(writeln!(
+            out,
+            "Wrote {}. Edit it, and then run: chomp train {}",
+            path.display(),
+            quoted(&path)
+        )?)
     }
 }

@@ -1,17 +1,13 @@
-use std::{
-    fs::{self, File},
-    io::{BufWriter, Write},
-    path::PathBuf,
-};
+use std::{fs, io::Write, path::PathBuf};
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result};
 use chomp_judge::{Leaks, SplitBy};
 use chomp_learner::Device;
 use chomp_runs::SplitRequest;
 use serde_json::json;
 
 use super::Session;
-use crate::{input::WholeBoard, render::scores::share};
+use crate::{input::WholeBoard, interrupt::Hold, new_file::NewFile, render::scores::share};
 
 /// Split a board's positions into some to train on and some to test on, and say what leaks
 #[derive(clap::Args)]
@@ -63,14 +59,15 @@ impl Split {
             .out
             .as_ref()
             .map(|folder| ["train.jsonl", "test.jsonl"].map(|name| folder.join(name)));
-        if let Some(path) = paths.iter().flatten().find(|path| path.exists()) {
-            return Err(anyhow!("{path:?} already exists, and nothing is ever overwritten"));
-        }
+        paths.iter().flatten().try_for_each(|path| NewFile::check(path))?;
 
         // The files wait for the first position, so that a refused job leaves nothing.
-        let open = || -> std::io::Result<Vec<_>> {
-            self.out.iter().try_for_each(fs::create_dir_all)?;
-            paths.iter().flatten().map(|path| File::create_new(path).map(BufWriter::new)).collect()
+        let open = || -> Result<Vec<_>> {
+            if let Some(folder) = &self.out {
+                fs::create_dir_all(folder)
+                    .with_context(|| format!("cannot write into {folder:?}"))?;
+            }
+            paths.iter().flatten().map(|path| NewFile::begin(path)).collect()
         };
         let (mut files, mut counts) = (None, [0_u64; 2]);
         let request = SplitRequest { by, inner, share: self.test_share, seed: self.seed };
@@ -80,14 +77,15 @@ impl Split {
                 && let Some(file) = open.get_mut(usize::from(is_test))
                 && let Err(cause) = writeln!(file, r#"{{"position":{position}}}"#)
             {
-                files = Some(Err(cause));
+                files = Some(Err(file.unwritable(cause).into()));
             }
         })?;
-        let flushed =
-            files.into_iter().try_for_each(|files| files?.iter_mut().try_for_each(Write::flush));
-        flushed.with_context(|| {
-            format!("cannot write into {:?}", self.out.clone().unwrap_or_default())
-        })?;
+        let mut files = files.transpose()?.unwrap_or_default();
+        // Both appear, or neither.
+        files.iter_mut().try_for_each(NewFile::sync)?;
+        let hold = Hold::new();
+        files.into_iter().try_for_each(NewFile::finish)?;
+        drop(hold);
 
         let [train, test] = counts;
         if out.wants_json {

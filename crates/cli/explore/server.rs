@@ -31,6 +31,8 @@ const SCRIPTS: [(&str, &str); 13] = scripts![
 
 struct ServerState {
     explorer: Arc<Explorer>,
+    /// The path of the page itself.
+    page: String,
     /// Names beside the loopback ones.
     allowed_hosts: Vec<String>,
     /// One question of each kind at a time, so that a slow search blocks no view.
@@ -64,29 +66,40 @@ impl Question {
     }
 }
 
+/// Every path begins with `root`, which is empty or a slash and a token.
 pub fn serve(
     listener: TcpListener,
+    root: String,
     explorer: Explorer,
     allowed_hosts: Vec<String>,
 ) -> io::Result<()> {
     let [viewing, searching, proving] = [(); 3].map(|()| Lane::new(explorer.lab.context().clone()));
     let explorer = Arc::new(explorer);
-    let shared = Arc::new(ServerState { explorer, allowed_hosts, viewing, searching, proving });
+    let shared = Arc::new(ServerState {
+        explorer,
+        page: format!("{root}/"),
+        allowed_hosts,
+        viewing,
+        searching,
+        proving,
+    });
+    let at = |path: &str| format!("{root}{path}");
     let file = |kind: &'static str, text: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
     };
     let scripts = SCRIPTS.into_iter().fold(Router::new(), |routes, (path, text)| {
-        routes.route(path, file("text/javascript; charset=utf-8", text))
+        routes.route(&at(path), file("text/javascript; charset=utf-8", text))
     });
     let routes = scripts
-        .route("/", file("text/html; charset=utf-8", include_str!("page/index.html")))
-        .route("/style.css", file("text/css; charset=utf-8", include_str!("page/style.css")))
-        .route("/api/players", get(players))
-        .route("/api/view", get(view))
-        .route("/api/scene", get(scene))
-        .route("/api/family", get(family))
-        .route("/api/mistakes", get(mistakes))
-        .route("/api/progress", get(progress))
+        .route(&at("/"), file("text/html; charset=utf-8", include_str!("page/index.html")))
+        .route(&at("/style.css"), file("text/css; charset=utf-8", include_str!("page/style.css")))
+        .route(&at("/api/players"), get(players))
+        .route(&at("/api/view"), get(view))
+        .route(&at("/api/scene"), get(scene))
+        .route(&at("/api/family"), get(family))
+        .route(&at("/api/mistakes"), get(mistakes))
+        .route(&at("/api/progress"), get(progress))
+        .fallback((StatusCode::NOT_FOUND, "open the whole address that chomp explore printed"))
         .layer(middleware::from_fn_with_state(shared.clone(), guard))
         .with_state(shared);
     listener.set_nonblocking(true)?;
@@ -103,7 +116,7 @@ pub fn host_name(host: &str) -> Result<String, &'static str> {
 }
 
 /// Another site can make a browser send requests here, even under a name of its own.
-fn is_foreign(request: &Request, allowed: &[String]) -> bool {
+fn is_foreign(request: &Request, page: &str, allowed: &[String]) -> bool {
     let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or("?"));
     let is_allowed = |host: &str| host_name(host).is_ok_and(|name| allowed.contains(&name));
     // A tunnel changes the port, and a proxy may put its own name in either header.
@@ -115,13 +128,13 @@ fn is_foreign(request: &Request, allowed: &[String]) -> bool {
         None => false,
     };
     // A link from elsewhere may open the page, but only the page may ask questions.
-    let may_ask = request.uri().path() == "/"
+    let may_ask = request.uri().path() == page
         || matches!(text("sec-fetch-site"), None | Some("same-origin" | "none"));
     !(may_ask && text("host").is_some_and(is_ours) && text("origin").is_none_or(is_same))
 }
 
 async fn guard(State(shared): State<Arc<ServerState>>, request: Request, next: Next) -> Response {
-    let mut response = if is_foreign(&request, &shared.allowed_hosts) {
+    let mut response = if is_foreign(&request, &shared.page, &shared.allowed_hosts) {
         (
             StatusCode::FORBIDDEN,
             "only this machine's own page may ask; behind a proxy, see --allow-host",

@@ -1,9 +1,9 @@
 //! Arguments about players.
 
-use std::{path::PathBuf, time::Duration};
+use std::{iter, path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail, ensure};
-use chomp_judge::{Illegal, MOST_SIMULATIONS};
+use chomp_judge::{ExternalPlayer, Illegal, MOST_SIMULATIONS};
 use chomp_learner::Device;
 use chomp_rules::Coords;
 use chomp_runs::{AnyBoard, Lab, NamedPlayer, PlayerOptions};
@@ -31,11 +31,31 @@ pub struct Playing {
     /// Save an exec: player's answers to this file, and use those that are in it
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
+    /// Use the saved answers although the engine's command or files have changed since
+    #[arg(long, requires = "answers")]
+    keep_answers: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
+}
+
+/// Engines that differ only in their hidden variables are told apart by their places.
+pub fn named_players(
+    lab: &Lab,
+    names: &[PathBuf],
+    options: &PlayerOptions,
+) -> Result<Vec<NamedPlayer>> {
+    let mut players = Vec::<NamedPlayer>::new();
+    for (place, name) in (1..).zip(names) {
+        let mut player = lab.player(name, options)?;
+        if iter::zip(names, &players).any(|(given, it)| it.name == player.name && given != name) {
+            player.name += &format!(" (player {place})");
+        }
+        players.push(player);
+    }
+    Ok(players)
 }
 
 impl Playing {
@@ -51,8 +71,7 @@ impl Playing {
     ) -> Result<Vec<NamedPlayer>> {
         let Self { seed, simulations, timeout, .. } = *self;
         let options = PlayerOptions { seed, simulations, timeout, illegal: illegality.illegal };
-        let players = names.iter().map(|name| lab.player(name, &options));
-        let players = players.collect::<Result<Vec<_>, _>>()?;
+        let players = named_players(lab, names, &options)?;
         ensure!(
             self.simulations == 0 || players.iter().any(|player| player.provenance().is_some()),
             "--simulations is for networks, and no player here is one; try random@{}",
@@ -65,7 +84,9 @@ impl Playing {
             else {
                 bail!("--answers is for a command that names one exec: player");
             };
-            engine.save_to(path, lab.context().memory())?;
+            let open =
+                if self.keep_answers { ExternalPlayer::adopt } else { ExternalPlayer::save_to };
+            open(engine, path, lab.context().memory())?;
         }
         Ok(players)
     }

@@ -65,7 +65,8 @@ impl Scored<'_> {
 
     /// The name and value of each main measure.
     pub fn measures(&self) -> Vec<(&'static str, String)> {
-        let Scorecard { profile, openings, listing, illegal_answers, .. } = self.card;
+        let Scorecard { profile, openings, listing, illegal_answers, saved_answers, .. } =
+            self.card;
         let findings = self.card.findings(Coords::Standard);
         let mut measures = vec![("accuracy", self.estimate(profile.accuracy))];
         measures.extend(profile.classic().map(|tally| ("classic share", self.estimate(tally))));
@@ -88,9 +89,11 @@ impl Scored<'_> {
             .extend(findings.map(|_| {
                 (name, format!("{} of {}", self.card.certified_starts(), openings.total))
             }));
-        measures.extend(
-            (*illegal_answers > 0).then(|| ("illegal answers", illegal_answers.to_string())),
-        );
+        for (name, count) in
+            [("illegal answers", illegal_answers), ("saved answers", saved_answers)]
+        {
+            measures.extend((*count > 0).then(|| (name, count.to_string())));
+        }
         measures
     }
 

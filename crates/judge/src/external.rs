@@ -3,6 +3,7 @@
 
 mod answer;
 mod answers;
+mod command;
 mod engine;
 mod error;
 mod journal;
@@ -18,12 +19,14 @@ use std::{
 use chomp_context::{Context, MemoryBudget};
 use chomp_rules::{Game, Player, PlayerError, Rankings, Rules, Strategy, Written};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use self::{
     answer::Reply,
     answers::Answers,
+    command::{Checksums, without_secrets},
     engine::Engine,
-    journal::Journal,
+    journal::{CHECKSUMS, Journal},
     source::{AnswerSource, Responder},
 };
 pub use self::{
@@ -53,12 +56,12 @@ impl ExternalPlayer {
     /// take up to `timeout` for each answer.
     pub fn engine(command: &str, timeout: Duration) -> Self {
         let engine = Responder::Engine(Engine::new(command, timeout));
-        Self::new(format!("exec:{command}"), Answers::default(), Some(engine))
+        Self::new(format!("exec:{}", without_secrets(command)), Answers::default(), Some(engine))
     }
 
     /// The answers in a file.
     pub fn file(path: &Path, budget: MemoryBudget) -> Result<Self, ExternalError> {
-        let answers = Answers::read(path, None, budget)?;
+        let answers = Answers::read(path, &mut |_| Ok(()), budget)?;
         Ok(Self::new(format!("file:{}", path.display()), answers, None))
     }
 
@@ -71,6 +74,11 @@ impl ExternalPlayer {
         Self { name, source: Mutex::new(AnswerSource::new(answers, responder)) }
     }
 
+    /// Its name, in which an engine's variables have no values.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Says what its illegal answers are to be.
     pub fn with_illegal(self, illegal: Illegal) -> Self {
         self.source().illegal = illegal;
@@ -78,18 +86,65 @@ impl ExternalPlayer {
     }
 
     /// Adds each of an engine's answers to a file as it comes, and never asks for one that is there.
+    /// Those must be its own, from before any change to its command or to a file that that names.
     pub fn save_to(&self, path: &Path, budget: MemoryBudget) -> Result<(), ExternalError> {
-        let mut journal = Journal::open(path, &self.name)?;
-        let answers = Answers::read(path, Some(&self.name), budget)?;
+        self.open_journal(path, budget, false)
+    }
+
+    /// Saves its answers to a file, and takes those that are there for its own, whoever gave them.
+    pub fn adopt(&self, path: &Path, budget: MemoryBudget) -> Result<(), ExternalError> {
+        self.open_journal(path, budget, true)
+    }
+
+    fn open_journal(
+        &self,
+        path: &Path,
+        budget: MemoryBudget,
+        adopts: bool,
+    ) -> Result<(), ExternalError> {
+        let (mut journal, mut source) = (Journal::open(path)?, self.source());
+        let command = match &source.responder {
+            Some(Responder::Engine(engine)) => Some(&engine.command),
+            _ => None,
+        };
+        let checksums = command.map(|command| Checksums::of(command, path));
+        // A line with no checksums names the command in full.
+        let full_name = command.map_or(self.name.clone(), |command| format!("exec:{command}"));
+        let hint =
+            if command.is_some() { ", or pass --keep-answers if it plays as before" } else { "" };
+        let mut earlier = None;
+        let check = &mut |line: &Map<String, Value>| {
+            let sums = line.get(CHECKSUMS).and_then(Value::as_object).zip(checksums.as_ref());
+            let name = if sums.is_some() { &self.name } else { &full_name };
+            let cause = if line.get("player").is_none_or(|player| player != name) {
+                format!("was not saved from {}", self.name)
+            } else if let Some(changed) = sums.and_then(|(saved, now)| now.change_from(saved)) {
+                format!("was saved before a change to {changed}")
+            } else {
+                earlier = earlier.take().or_else(|| sums.map(|(saved, _)| saved.clone()));
+                return Ok(());
+            };
+            if adopts {
+                Ok(())
+            } else {
+                Err(format!("{cause}; give each player its own file{hint}"))
+            }
+        };
+        let answers = Answers::read(path, check, budget)?;
         journal.end_last_line().map_err(|cause| ExternalError::file(path, cause))?;
-        let mut source = self.source();
-        (source.answers, source.journal) = (answers, Some(journal));
+        journal.sign(&self.name, earlier.or(checksums.map(|checksums| checksums.sums)));
+        (source.answers, source.journal, source.repeats_batch) = (answers, Some(journal), false);
         Ok(())
     }
 
     /// Whether it is an engine, and not a file.
     pub fn is_engine(&self) -> bool {
         self.source().responder.is_some()
+    }
+
+    /// Refuses a file with a position that is not written as those of this one's game are.
+    pub fn check_game<M: Copy>(&self, example: &impl Written<M>) -> Result<(), ExternalError> {
+        self.source().answers.check_game(example)
     }
 
     /// Whether it has an answer that takes no question.
@@ -101,7 +156,20 @@ impl ExternalPlayer {
     /// The most questions that it is asked twice, in being scored on a whole game of so many positions.
     pub fn asked_again(&self, positions: u64) -> u64 {
         let source = self.source();
-        source.rechecked(positions).len() as u64 + source.unremembered(positions)
+        let rechecked = source.rechecked(positions).len() as u64;
+        rechecked + source.unremembered(positions) + source.repeated(positions)
+    }
+
+    /// The most of a list's questions that it is asked twice: none, unless there is `room` for them.
+    pub fn plan_repeats(&self, questions: u64, room: u64) -> u64 {
+        let mut source = self.source();
+        source.repeats_batch &= source.repeated(questions) <= room;
+        source.repeated(questions)
+    }
+
+    /// How many of the answers that it has given were saved by an earlier command.
+    pub fn saved_answers(&self) -> u64 {
+        self.source().reused.len() as u64
     }
 
     /// Makes sure that each unreadable line was an answer. One that was not would have put all
@@ -134,6 +202,8 @@ impl ExternalPlayer {
         positions: &[P],
         afresh: bool,
     ) -> Result<Vec<Reply<M>>, PlayerError> {
+        let example = positions.iter().find(|position| position.moves().next().is_some());
+        example.map(|it| self.check_game(it)).transpose().map_err(PlayerError::unable)?;
         let mut source = self.source();
         source.replies(positions, afresh).map_err(|(index, fault)| {
             // Answers that are still on their way would be taken for those to the next questions.

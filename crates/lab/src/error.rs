@@ -15,6 +15,9 @@ pub enum ConfigError {
     /// The file cannot be read as text.
     #[error(transparent)]
     Text(#[from] TextError),
+    /// The file has no text, as a failed write leaves it.
+    #[error("the file is empty")]
+    Empty,
     /// The text is not TOML.
     #[error("line {line}: {message}")]
     Syntax {
@@ -102,7 +105,8 @@ pub enum LabError {
     Locked(PathBuf),
     /// The run was asked to stop, and has been saved.
     #[error(
-        "stopped and saved after iteration {iteration}; go on with `chomp train --resume {path:?}`"
+        "stopped and saved after iteration {iteration}; go on with `chomp train --resume {}`",
+        crate::quoted(path)
     )]
     Interrupted {
         /// The run's folder.

@@ -128,3 +128,11 @@ pub fn as_text(cell: &str) -> String {
     let is_formula = cell != "-" && cell.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }
+
+/// A path as one word of a command that is suggested to the user, which a shell will not expand.
+pub fn quoted(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref().to_string_lossy();
+    let path = if path.starts_with('-') { format!("./{path}").into() } else { path };
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    quoter.quote(&path).expect("only a NUL could be refused").into_owned()
+}

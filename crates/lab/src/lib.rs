@@ -23,7 +23,7 @@ mod training;
 
 pub use config::{ConfigFile, ConfigSource, RunConfig};
 pub use error::{ConfigError, LabError};
-pub use files::{as_text, write_whole};
+pub use files::{as_text, quoted, write_whole};
 pub use games::{AnyBoard, AnyPosition, BoardError, Words};
 pub use lab::Lab;
 pub use players::{LoadedNetwork, NamedPlayer, PlayerOptions, supervision_mark};

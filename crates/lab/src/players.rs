@@ -55,7 +55,10 @@ impl Lab {
         let (text, shown) =
             (name.to_str().filter(|_| !name.exists()).unwrap_or_default(), name.display());
         if let Some(player) = self.external_player(text, options)? {
-            return Ok(NamedPlayer::of_external(shown, player.with_illegal(options.illegal)));
+            return Ok(NamedPlayer::of_external(
+                player.name().to_owned(),
+                player.with_illegal(options.illegal),
+            ));
         }
         let (player, search) = split_search(text).map_err(|cause| misnamed(text, cause))?;
         let path = if search.is_some() { Path::new(player) } else { name };

@@ -182,6 +182,7 @@ fn evaluate<
         if let Some(external) = player.external() {
             external.check_in_step()?;
             card.illegal_answers = external.illegal_answers().unwrap_or(0);
+            card.saved_answers = external.saved_answers();
         }
     }
     Ok(scores)

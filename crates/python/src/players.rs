@@ -56,7 +56,7 @@ pub fn of_arrays(function: Py<PyAny>, rows: usize, caller: Caller) -> Function {
                     let left = board
                         .zip(&lengths[index * rows..][..rows])
                         .flat_map(|(row, &length)| &row[..length as usize]);
-                    left.skip(1).copied().collect()
+                    left.skip(1).map(|&score| f64::from(score)).collect()
                 };
                 RawReply::Bite(json!(bite), cells.map(by_move))
             };

@@ -105,7 +105,7 @@ fn label<M: Copy>(position: &impl Written<M>, step: M) -> Value {
 }
 
 /// Each move's score. A cell's is in nested lists, and any other's under its name.
-fn by_move<M: Copy>(scores: &Value, position: &impl Written<M>) -> Option<Arc<[f32]>> {
+fn by_move<M: Copy>(scores: &Value, position: &impl Written<M>) -> Option<Arc<[f64]>> {
     let score = |step| {
         let score = match label(position, step) {
             Value::Array(indices) => indices
@@ -114,7 +114,7 @@ fn by_move<M: Copy>(scores: &Value, position: &impl Written<M>) -> Option<Arc<[f
             Value::String(name) => scores.get(name),
             number => scores.get(number.to_string()),
         };
-        Some((score?.as_f64()? as f32).clamp(f32::MIN, f32::MAX))
+        score?.as_f64()
     };
     let found = position.moves().map(score).collect::<Option<_>>();
     if found.is_none() && !scores.is_null() {
@@ -126,12 +126,12 @@ fn by_move<M: Copy>(scores: &Value, position: &impl Written<M>) -> Option<Arc<[f
 #[derive(Clone, Debug)]
 pub(super) enum Scores {
     /// In the order of [`Written::moves`].
-    ByMove(Arc<[f32]>),
+    ByMove(Arc<[f64]>),
     Written(Arc<str>),
 }
 
-impl From<Vec<f32>> for Scores {
-    fn from(scores: Vec<f32>) -> Self {
+impl From<Vec<f64>> for Scores {
+    fn from(scores: Vec<f64>) -> Self {
         Self::ByMove(scores.into())
     }
 }
@@ -140,6 +140,8 @@ impl From<Vec<f32>> for Scores {
 pub(super) struct Answer {
     pub bite: Arc<Value>,
     pub scores: Option<Scores>,
+    /// Whether it was read from a file.
+    pub is_saved: bool,
 }
 
 impl Answer {
@@ -153,7 +155,7 @@ impl Answer {
         })
     }
 
-    pub fn scores<M: Copy>(&self, position: &impl Written<M>) -> Option<Arc<[f32]>> {
+    pub fn scores<M: Copy>(&self, position: &impl Written<M>) -> Option<Arc<[f64]>> {
         match self.scores.as_ref()? {
             Scores::ByMove(scores) => Some(scores.clone()),
             Scores::Written(text) => by_move(&serde_json::from_str(text).ok()?, position),
@@ -164,7 +166,7 @@ impl Answer {
 /// An answer, in its position.
 pub(super) struct Reply<M> {
     pub step: Option<M>,
-    pub scores: Option<Arc<[f32]>>,
+    pub scores: Option<Arc<[f64]>>,
 }
 
 impl<M> Default for Reply<M> {
@@ -194,11 +196,11 @@ impl<M: Copy> Reply<M> {
     /// Scores that could be probabilities are scaled to sum to 1. Any others are taken for logits.
     pub fn policy(&self, position: &impl Written<M>) -> Option<Vec<(M, f32)>> {
         let scores = self.scores.as_deref()?;
-        let top = scores.iter().copied().fold(f32::MIN, f32::max);
+        let top = scores.iter().copied().fold(f64::MIN, f64::max);
         let are_chances = top > 0.0 && scores.iter().all(|score| (0.0..=1.0).contains(score));
         let weights =
             scores.iter().map(|&score| if are_chances { score } else { (score - top).exp() });
-        let sum: f32 = weights.clone().sum();
-        Some(iter::zip(position.moves(), weights.map(|weight| weight / sum)).collect())
+        let sum: f64 = weights.clone().sum();
+        Some(iter::zip(position.moves(), weights.map(|weight| (weight / sum) as f32)).collect())
     }
 }

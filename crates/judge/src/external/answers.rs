@@ -1,12 +1,17 @@
 //! The answers that are known: from a file, or remembered.
 
-use std::{fs::File, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use chomp_context::MemoryBudget;
 use chomp_input::{TextError, is_comment, read_text};
-use chomp_rules::excerpt;
+use chomp_rules::{Written, excerpt};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::{
     ExternalError,
@@ -15,6 +20,8 @@ use super::{
 };
 
 pub(super) const FORMAT: u32 = 1;
+/// The key that is `null` while an answer may belong to another question.
+pub(super) const IN_STEP: &str = "in_step";
 const MOST_MEGABYTES: u64 = 1000;
 /// The text, its copies while it is decoded, and the table.
 const BYTES_A_CHARACTER: f64 = 4.0;
@@ -30,13 +37,46 @@ pub(super) struct Answers {
     by_position: FxHashMap<Box<str>, Answer>,
     /// There are few, so each is held once.
     bites: FxHashSet<Arc<Value>>,
+    /// The file that they were read from.
+    path: PathBuf,
+    /// A file's first line with a position of each form, until the game is known.
+    forms: BTreeMap<Form, (usize, String)>,
 }
 
+/// What a position's list holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Nothing,
+    RowLengths,
+    Numbers,
+    Names,
+    Lists,
+    Mixed,
+}
+
+impl Form {
+    fn of(position: &Value) -> Self {
+        let items = position.as_array().map_or(&[][..], Vec::as_slice);
+        let numbers = || items.iter().map(Value::as_u64);
+        match items {
+            [] => Self::Nothing,
+            _ if items.iter().all(Value::is_string) => Self::Names,
+            _ if items.iter().all(Value::is_array) => Self::Lists,
+            _ if !items.iter().all(Value::is_u64) => Self::Mixed,
+            [first, ..] if first != 0 && numbers().rev().is_sorted() => Self::RowLengths,
+            _ => Self::Numbers,
+        }
+    }
+}
+
+/// Says what is wrong with a line's other keys, if anything is.
+pub(super) type LineCheck<'a> = &'a mut dyn FnMut(&Map<String, Value>) -> Result<(), String>;
+
 impl Answers {
-    /// Reads a file. If a `player` is given, they must all have been saved from that one.
+    /// Reads a file, each of whose lines must pass a check.
     pub fn read(
         path: &Path,
-        player: Option<&str>,
+        check: LineCheck<'_>,
         budget: MemoryBudget,
     ) -> Result<Self, ExternalError> {
         let unusable = |cause: TextError| ExternalError::file(path, cause);
@@ -47,8 +87,10 @@ impl Answers {
             .map_err(|cause| ExternalError::file(path, cause))?;
         // A pipe has no length.
         let file = budget.metered(file, |bytes| BYTES_A_CHARACTER as usize * bytes.len());
-        let (text, mut answers) =
-            (read_text(file, MOST_MEGABYTES).map_err(unusable)?, Self::default());
+        let (text, mut answers) = (
+            read_text(file, MOST_MEGABYTES).map_err(unusable)?,
+            Self { path: path.into(), ..Self::default() },
+        );
         let last = text.rsplit('\n').next().unwrap_or_default();
         let torn = if last.starts_with('{') && is_torn(last) { last.len() } else { 0 };
         if torn > 0 {
@@ -57,14 +99,14 @@ impl Answers {
         for (number, line) in (1..).zip(text[..text.len() - torn].lines().map(str::trim)) {
             if !line.is_empty() && !is_comment(line) {
                 answers
-                    .add_line(line, player)
+                    .add_line(number, line, check)
                     .map_err(|cause| ExternalError::file(path, format!("line {number} {cause}")))?;
             }
         }
         Ok(answers)
     }
 
-    fn add_line(&mut self, line: &str, wanted: Option<&str>) -> Result<(), String> {
+    fn add_line(&mut self, number: usize, line: &str, check: LineCheck<'_>) -> Result<(), String> {
         let read = object(line).ok().and_then(AnswerLine::of);
         let Some((scores, AnswerLine { bite, position: Some(position @ Value::Array(_)), rest })) =
             read.map(|line| (line.written_scores(), line))
@@ -77,13 +119,35 @@ impl Answers {
         {
             return Err(format!("has format {other}, and this version reads format {FORMAT}"));
         }
-        let player = rest.get("player").and_then(Value::as_str);
-        if let Some(wanted) = wanted.filter(|&wanted| player != Some(wanted)) {
-            return Err(format!("was not saved from {wanted}; give each player its own file"));
+        check(&rest)?;
+        if rest.get(IN_STEP).is_some_and(Value::is_null) {
+            return Ok(());
         }
-        let (position, answer) = (position.to_string(), self.answer(bite, scores));
+        let (form, position) = (Form::of(&position), position.to_string());
+        self.forms.entry(form).or_insert_with(|| (number, excerpt(&position)));
+        let answer = Answer { is_saved: true, ..self.answer(bite, scores) };
         self.agree(&position, &answer, true)
             .map_err(|fault| format!("has {}, which is {fault}", excerpt(&position)))
+    }
+
+    /// Refuses a line whose position cannot be one of this position's game.
+    pub fn check_game<M: Copy>(&mut self, example: &impl Written<M>) -> Result<(), ExternalError> {
+        if self.forms.is_empty() {
+            return Ok(());
+        }
+        let usual = match Form::of(&json!(example)) {
+            _ if example.as_bar().is_some() => vec![Form::RowLengths],
+            Form::Nothing => return Ok(()),
+            Form::RowLengths | Form::Numbers => {
+                vec![Form::Nothing, Form::RowLengths, Form::Numbers]
+            }
+            form => vec![Form::Nothing, form],
+        };
+        self.forms.retain(|form, _| !usual.contains(form));
+        self.forms.values().min().map_or(Ok(()), |(number, position)| {
+            let cause = format!("line {number} has {position}, which is no position of this game");
+            Err(ExternalError::file(&self.path, cause))
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -101,7 +165,7 @@ impl Answers {
             self.bites.insert(bite.clone());
             bite
         });
-        Answer { bite, scores }
+        Answer { bite, scores, is_saved: false }
     }
 
     /// Checks an answer against the one that is known, or else keeps it if there is room.

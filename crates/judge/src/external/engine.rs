@@ -18,7 +18,7 @@ const LINES_AHEAD: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Engine {
-    command: String,
+    pub command: String,
     timeout: Duration,
     running: Option<LiveEngine>,
 }
@@ -54,11 +54,17 @@ impl Engine {
     /// Its next line.
     pub fn read_line(&mut self) -> Result<String, PlayerFault> {
         let LiveEngine { lines, process, .. } = self.running.as_mut().ok_or(PlayerFault::Closed)?;
-        lines.recv_timeout(self.timeout).map_err(|cause| match (cause, process.status()) {
-            (_, Some(status)) => PlayerFault::Exited(status),
-            (RecvTimeoutError::Timeout, None) => PlayerFault::Silent(self.timeout.as_secs_f64()),
-            (RecvTimeoutError::Disconnected, None) => PlayerFault::Closed,
-        })
+        let line =
+            lines.recv_timeout(self.timeout).map_err(|cause| match (cause, process.status()) {
+                (_, Some(status)) => PlayerFault::Exited(status),
+                (RecvTimeoutError::Timeout, None) => {
+                    PlayerFault::Silent(self.timeout.as_secs_f64())
+                }
+                (RecvTimeoutError::Disconnected, None) => PlayerFault::Closed,
+            })?;
+        // Its rest would be taken for the next answer.
+        let is_cut = line.len() as u64 >= LONGEST_LINE && !line.ends_with('\n');
+        if is_cut { Err(PlayerFault::TooLong) } else { Ok(line) }
     }
 
     /// Ends its input, and returns the next line that it still writes, if there is one.

@@ -43,6 +43,8 @@ pub(super) enum PlayerFault {
     Missing(String),
     #[error("wrote {0:?}, which is not a line like {{\"bite\":[3,4]}}")]
     Unreadable(String),
+    #[error("wrote a line past the limit of 1 MB")]
+    TooLong,
     #[error("answered about {0}; answers must come in order, one for each question")]
     OutOfOrder(String),
     #[error("answered {0}, which is illegal there")]

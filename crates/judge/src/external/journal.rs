@@ -6,32 +6,37 @@ use std::{
     path::Path,
 };
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{
     ExternalError,
     answer::AnswerLine,
-    answers::{FORMAT, is_torn},
+    answers::{FORMAT, IN_STEP, is_torn},
 };
 
 /// No line that we write is longer.
 const LONGEST_LINE: u64 = 8_000_000;
+pub(super) const CHECKSUMS: &str = "checksums";
 
 #[derive(Debug)]
 pub(super) struct Journal {
     file: File,
-    player: Value,
+    /// The keys that say whose answer a line is, as JSON.
+    signature: String,
+    /// Where each line ends whose answer is not yet known to be in step.
+    doubted: Vec<u64>,
 }
 
 impl Journal {
     /// Locks the file, and drops a last line that a failed write has torn.
-    pub fn open(path: &Path, player: &str) -> Result<Self, ExternalError> {
+    pub fn open(path: &Path) -> Result<Self, ExternalError> {
         let open = || {
-            let file = File::options().create(true).read(true).append(true).open(path)?;
+            let file =
+                File::options().create(true).truncate(false).read(true).write(true).open(path)?;
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return Err(io::Error::other("another command is adding to it"));
             }
-            let mut journal = Self { file, player: player.into() };
+            let mut journal = Self { file, signature: String::new(), doubted: Vec::new() };
             let last = journal.last_line()?;
             if last.starts_with(b"{") && is_torn(&String::from_utf8_lossy(&last)) {
                 journal.file.set_len(journal.file.metadata()?.len() - last.len() as u64)?;
@@ -55,27 +60,56 @@ impl Journal {
 
     /// An editor may have saved it with no end to its last line.
     pub fn end_last_line(&mut self) -> io::Result<()> {
-        if self.last_line()?.is_empty() { Ok(()) } else { self.file.write_all(b"\n") }
+        if self.last_line()?.is_empty() { Ok(()) } else { self.append("\n").map(drop) }
     }
 
+    /// Says whose answers are to follow.
+    pub fn sign(&mut self, player: &str, checksums: Option<Map<String, Value>>) {
+        let sums = checksums.map(|sums| format!(r#","{CHECKSUMS}":{}"#, Value::Object(sums)));
+        let (player, sums) = (Value::from(player), sums.unwrap_or_default());
+        self.signature = format!(r#""player":{player},"format":{FORMAT}{sums}"#);
+    }
+
+    /// An answer that is doubted is kept, but counts only once it has been confirmed.
     pub fn add(
         &mut self,
         position: &str,
         AnswerLine { bite, rest, .. }: &AnswerLine,
+        is_doubted: bool,
     ) -> io::Result<()> {
         let pair = |(key, value): (&String, &Value)| match key.as_str() {
-            "player" | "format" => format!(r#","engine_{key}":{value}"#),
+            "player" | "format" | CHECKSUMS | IN_STEP => format!(r#","engine_{key}":{value}"#),
             _ => format!(",{}:{value}", Value::from(key.as_str())),
         };
-        let (player, rest) = (&self.player, rest.iter().map(pair).collect::<String>());
-        let line = format!(
-            r#"{{"position":{position},"bite":{bite},"player":{player},"format":{FORMAT}{rest}}}"#
-        );
-        self.file.write_all((line + "\n").as_bytes())
+        let (signature, rest) = (&self.signature, rest.iter().map(pair).collect::<String>());
+        let doubt = if is_doubted { format!(r#","{IN_STEP}":null"#) } else { String::new() };
+        let line = format!(r#"{{"position":{position},"bite":{bite},{signature}{rest}{doubt}}}"#);
+        let end = self.append(&(line + "\n"))?;
+        self.doubted.extend(is_doubted.then_some(end));
+        Ok(())
+    }
+
+    /// Writes `true` over the `null` of each answer that was doubted.
+    pub fn confirm(&mut self) -> io::Result<()> {
+        self.doubted.drain(..).try_for_each(|end| {
+            self.file.seek(SeekFrom::Start(end - "null}\n".len() as u64))?;
+            self.file.write_all(b"true")
+        })
+    }
+
+    /// Leaves the answers that are doubted so for good.
+    pub fn abandon(&mut self) {
+        self.doubted.clear();
     }
 
     /// Keeps the answers, under a line that no reader will pass.
     pub fn invalidate(&mut self) -> io::Result<()> {
-        self.file.write_all(b"Answers above are out of step.\n")
+        self.append("Answers above are out of step.\n").map(drop)
+    }
+
+    /// Returns the file's new length.
+    fn append(&mut self, text: &str) -> io::Result<u64> {
+        let end = self.file.seek(SeekFrom::End(0))?;
+        self.file.write_all(text.as_bytes()).map(|()| end + text.len() as u64)
     }
 }

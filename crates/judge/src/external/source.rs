@@ -1,6 +1,6 @@
 //! Where an external player's answers come from: its memory, or else a question.
 
-use std::{error::Error, fmt, hash::BuildHasher, iter};
+use std::{error::Error, fmt, hash::BuildHasher, iter, mem};
 
 use chomp_rules::{Position, State, Strategy, Written, excerpt};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{
     Illegal,
-    answer::{Answer, AnswerLine, Reply},
+    answer::{Answer, AnswerLine, Reply, object},
     answers::Answers,
     engine::Engine,
     error::{PlayerFault, UnsavedAnswer},
@@ -28,7 +28,7 @@ pub enum RawReply {
     /// As an engine would write it.
     Line(String),
     /// A move's label, and perhaps a score for each of the position's moves.
-    Bite(Value, Option<Vec<f32>>),
+    Bite(Value, Option<Vec<f64>>),
 }
 
 /// A position that a [`Function`] is asked about.
@@ -71,16 +71,23 @@ pub(super) struct AnswerSource {
     pub illegal: Illegal,
     /// A hash of each position that an illegal answer lost.
     pub forfeited: FxHashSet<u64>,
+    /// A hash of each position whose answer was taken from the journal.
+    pub reused: FxHashSet<u64>,
+    /// Whether the next batch is to be asked twice.
+    pub repeats_batch: bool,
     /// Whether any answer has come with scores.
     pub ranks: bool,
-    /// Whether a line that could not be read has been taken for an answer.
+    /// Whether a line that could not be read has been taken for an answer, and no later one has
+    /// named its position.
     may_be_out_of_step: bool,
 }
 
 impl AnswerSource {
     pub fn new(answers: Answers, responder: Option<Responder>) -> Self {
-        let (illegal, forfeited) = Default::default();
+        let (illegal, forfeited, reused) = Default::default();
         Self {
+            repeats_batch: matches!(responder, Some(Responder::Function(_))),
+            reused,
             answers,
             responder,
             journal: None,
@@ -91,8 +98,7 @@ impl AnswerSource {
         }
     }
 
-    /// The states that it is asked about a second time. A function gets its first batch again,
-    /// since in another its arithmetic might round otherwise.
+    /// The states of a whole game that an engine is asked about a second time.
     pub fn rechecked(&self, states: u64) -> Vec<State> {
         let remembered = MOST_REMEMBERED.min(states as usize);
         let step = (remembered / LEAST_ASKED_AGAIN).clamp(1, ASKED_AGAIN_EVERY);
@@ -100,11 +106,14 @@ impl AnswerSource {
             (Some(Responder::Engine(_)), None) => {
                 (0..remembered as u64).rev().step_by(step).map(State).collect()
             }
-            (Some(Responder::Function(_)), None) => {
-                (0..states).take(Strategy::BATCH).map(State).collect()
-            }
             _ => Vec::new(),
         }
+    }
+
+    /// The most of so many questions that a function is asked twice. It gets its first batch again,
+    /// since in another its arithmetic might round otherwise.
+    pub fn repeated(&self, questions: u64) -> u64 {
+        u64::from(self.repeats_batch) * questions.min(Strategy::BATCH as u64)
     }
 
     pub fn unremembered(&self, states: u64) -> u64 {
@@ -137,6 +146,9 @@ impl AnswerSource {
             }
         }
         let fresh = self.ask(positions, &unknown)?;
+        if !unknown.is_empty() && mem::take(&mut self.repeats_batch) {
+            self.ask(positions, &unknown[..unknown.len().min(Strategy::BATCH)])?;
+        }
 
         let reply = |(index, (position, question)): (usize, (&P, &Option<String>))| {
             let Some(question) = question.as_deref() else { return Ok(Reply::default()) };
@@ -148,7 +160,9 @@ impl AnswerSource {
             let step = self.judged(answer, position).map_err(|fault| (index, fault))?;
             let scores = step.and_then(|_| answer.scores(position));
             self.ranks |= scores.is_some();
-            self.forfeited.extend(step.is_none().then(|| FxBuildHasher.hash_one(question)));
+            let hash = || FxBuildHasher.hash_one(question);
+            self.forfeited.extend(step.is_none().then(hash));
+            self.reused.extend((answer.is_saved && self.journal.is_some()).then(hash));
             Ok(Reply { step, scores })
         };
         iter::zip(positions, &questions).enumerate().map(reply).collect()
@@ -211,8 +225,11 @@ impl AnswerSource {
                     }
                     (line, _) => line?,
                 };
+                if line.position.is_some() {
+                    self.confirm()?;
+                }
                 if let Some(journal) = &mut self.journal {
-                    journal.add(question, &line).map_err(UnsavedAnswer)?;
+                    journal.add(question, &line, self.may_be_out_of_step).map_err(UnsavedAnswer)?;
                 }
                 let scores = line.scores(position);
                 (line.bite, scores)
@@ -232,21 +249,30 @@ impl AnswerSource {
         Ok(answer)
     }
 
+    /// A line too many shows as an unreadable answer or, if it is itself an answer, as illegal ones.
     pub fn check_in_step(&mut self) -> Result<(), PlayerFault> {
-        if std::mem::take(&mut self.may_be_out_of_step)
+        let is_answer = |line: &str| object(line).ok().and_then(AnswerLine::of).is_some();
+        if (self.may_be_out_of_step || !self.forfeited.is_empty())
             && let Some(Responder::Engine(engine)) = &mut self.responder
             && let Some(line) = engine.finish()
+            && (self.may_be_out_of_step || is_answer(&line))
         {
             self.journal.iter_mut().try_for_each(Journal::invalidate).map_err(UnsavedAnswer)?;
             return Err(PlayerFault::Surplus(excerpt(line.trim_end())));
         }
-        Ok(())
+        Ok(self.confirm()?)
+    }
+
+    fn confirm(&mut self) -> Result<(), UnsavedAnswer> {
+        self.may_be_out_of_step = false;
+        self.journal.iter_mut().try_for_each(Journal::confirm).map_err(UnsavedAnswer)
     }
 
     pub fn stop(&mut self) {
         if let Some(Responder::Engine(engine)) = &mut self.responder {
             engine.stop();
         }
+        self.journal.iter_mut().for_each(Journal::abandon);
     }
 
     /// What to add to a fault's message.

@@ -21,6 +21,8 @@ pub struct Scorecard {
     pub listing: Option<Listing>,
     /// The positions that it lost by an illegal answer.
     pub illegal_answers: u64,
+    /// The answers that it did not give now, but had saved.
+    pub saved_answers: u64,
     /// In standard coordinates, and in the puzzle's.
     pub(crate) findings: Option<[Findings; 2]>,
 }

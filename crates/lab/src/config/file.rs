@@ -36,6 +36,9 @@ impl ConfigFile {
     /// Reads a file, however it was saved.
     pub fn load(path: &Path) -> Result<Self, ConfigError> {
         let text = read_text(File::open(path).map_err(TextError::from)?, MOST_MEGABYTES)?;
+        if text.is_empty() && path.is_file() {
+            return Err(ConfigError::Empty);
+        }
         Ok(Self {
             text,
             folder: path.parent().map(Path::to_owned).unwrap_or_default(),

@@ -4,6 +4,7 @@ use std::{hash::Hash, iter};
 
 use chomp_judge::{ExternalPlayer, PaperMeasures};
 use chomp_rules::{Game, Rules, Written};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rustc_hash::FxHashSet;
 
 use super::{EvalRequest, Footprint};
@@ -61,6 +62,13 @@ impl<'a> QueryCount<'a> {
         self
     }
 
+    /// Adds the questions that each function is asked twice, where the budget has room for them.
+    fn with_repeats(mut self, budget: u64) -> Self {
+        iter::zip(&mut self.questions, self.players)
+            .for_each(|(asked, player)| *asked += player.plan_repeats(*asked, budget - *asked));
+        self
+    }
+
     fn fits(&self, budget: u64) -> bool {
         self.questions.iter().all(|&asked| asked <= budget)
     }
@@ -101,17 +109,17 @@ pub(super) fn scope<
     let bytes = BYTES_A_POSITION
         + bar.map_or(0.0, |bar| BYTES_A_ROW * f64::from(bar.rows().min(bar.cols())));
 
-    // Of `total` positions, those that every file answers, as far as the budget goes.
-    let cut_down = |positions: &mut dyn Iterator<Item = R::Position>, total: u64, is_random| {
+    let check_room =
+        |count: usize| memory.check("scoring a list of positions", count as f64 * bytes);
+
+    // The first of some positions, out of `total`, as far as the budget goes.
+    let within_budget = |positions: &mut dyn Iterator<Item = R::Position>,
+                         total: u64,
+                         is_random| {
         let (mut count, mut kept) = (QueryCount::new(&engines), Vec::new());
-        for (written, position) in positions.map(|position| (rules.write(&position), position)) {
-            if files.iter().all(|file| is_answered(file, &written)) {
-                if !count.add(&written, budget) {
-                    break;
-                }
-                kept.push(position);
-                memory.check("scoring a list of positions", kept.len() as f64 * bytes)?;
-            }
+        for position in positions.take_while(|at| count.add(&rules.write(at), budget)) {
+            kept.push(position);
+            check_room(kept.len())?;
         }
         let unanswered = total - kept.len() as u64;
         if kept.is_empty() || unanswered > 0 && kept.iter().all(|at| rules.move_count(at) == 0) {
@@ -119,8 +127,26 @@ pub(super) fn scope<
         }
         announced(
             Scope::Listed { positions: kept, unanswered, is_random, has_starts: false },
-            count,
+            count.with_repeats(budget),
         )
+    };
+    // Those that every file answers or, past the budget, a draw from them: a list's first
+    // positions are often its easiest.
+    let cut_down = |positions: &mut dyn Iterator<Item = R::Position>, total: u64, is_random| {
+        let mut kept = Vec::new();
+        for (written, position) in positions.map(|position| (rules.write(&position), position)) {
+            files.iter().try_for_each(|file| file.check_game(&written))?;
+            if files.iter().all(|file| is_answered(file, &written)) {
+                kept.push(position);
+                check_room(kept.len())?;
+            }
+        }
+        let is_drawn =
+            !QueryCount::of(&engines, kept.iter().map(|at| rules.write(at))).fits(budget);
+        if is_drawn {
+            kept.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(request.seed));
+        }
+        within_budget(&mut kept.into_iter(), total, is_random || is_drawn)
     };
     let cut_down_list = |positions: Vec<_>, is_random| {
         let positions: Vec<_> = distinct(positions.into_iter()).collect();
@@ -158,7 +184,7 @@ pub(super) fn scope<
             if count.fits(budget) && QueryCount::of(&files, asked()).fits(0) {
                 return announced(
                     Scope::Listed { positions, unanswered: 0, is_random: true, has_starts: true },
-                    count,
+                    count.with_repeats(budget),
                 );
             }
         }
@@ -171,7 +197,7 @@ pub(super) fn scope<
     let (count, files_have_all) =
         (QueryCount::of(&engines, all()), QueryCount::of(&files, all()).fits(0));
     if files_have_all && !count.fits(budget) {
-        return cut_down(&mut distinct(draws()?), total, true);
+        return within_budget(&mut distinct(draws()?), total, true);
     }
     match count.plus(|engine| engine.asked_again(total)) {
         count if files_have_all && count.fits(budget) => announced(Scope::Whole, count),

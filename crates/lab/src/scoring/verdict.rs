@@ -5,7 +5,7 @@ use std::fmt;
 use chomp_learner::{Body, LearnerConfig, Method, Until};
 
 use super::FinishedRun;
-use crate::Shortage;
+use crate::{Shortage, quoted};
 
 /// The last word on a run. Its text ends with the command that goes on, if there is need of one.
 #[derive(Clone, Debug)]
@@ -38,10 +38,6 @@ impl FinishedRun {
     fn next_command(&self) -> String {
         let LearnerConfig { method, until, iterations, network, td, .. } = &self.config.learner;
         let (run, mut settings) = (&self.player.name, Vec::new());
-        let quoted = |path: &str| {
-            let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-            shlex::try_quote(&path).map_or_else(|_| format!("{path:?}"), String::from)
-        };
         match (self.shortage, network.body) {
             (Some(Shortage::Network), body) => {
                 let larger = match body {
@@ -52,7 +48,7 @@ impl FinishedRun {
                 };
                 return format!(
                     "chomp train {} --set network.{larger}",
-                    quoted(&format!("{run}/config.toml"))
+                    quoted(format!("{run}/config.toml"))
                 );
             }
             (Some(Shortage::Buffer), _) => {
