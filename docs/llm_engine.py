@@ -6,6 +6,7 @@
 
 The client reads OPENAI_BASE_URL and OPENAI_API_KEY. It retries as the API asks: after a lost
 connection, and at statuses 408, 409, 429 and from 500 up, waiting as long as `Retry-After` says.
+Any other failure, a spent quota or a reply that was cut short stops the engine, and is not scored.
 """
 
 import argparse
@@ -13,6 +14,9 @@ import json
 import os
 import re
 import sys
+import threading
+from collections.abc import Iterator
+from multiprocessing.pool import ThreadPool
 from typing import Any
 
 import openai
@@ -34,7 +38,19 @@ RELATIVE = """\
 It is your turn, and the position is {position}. Find a move that wins against any defence. \
 End your answer with a line of the form: MOVE: the move in JSON"""
 
-PAIR = r"(?:row\D{0,3})?(\d{1,7})\s*,\s*(?:col(?:umn)?\D{0,3})?(\d{1,7})"
+THOUGHT_BEGINS = r"<(?:\w+:)?(?:think|thought|reason)\w*>|\[THINK\]|◁think▷|<\|channel\|>analysis"
+THOUGHT_ENDS = (
+    r"</(?:\w+:)?(?:think|thought|reason)\w*>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>"
+)
+# LaTeX's fonts, spaces and delimiters, and tags around an answer.
+FONT = r"\\(?:text|math)\w*\s*\{([^{}]*)\}"
+SPACING = r"\\(?:left|right|q?quad|[ ,;!()\[\]])|\$|</?answer>"
+BOX = r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)\}"
+PAIR = r"[(\[{ *]*(?:row[ =:]*)?(\d{1,7})[ *]*[,，][ *]*(?:col(?:umn)?[ =:]*)?(\d{1,7})[^\w?]*"
+
+
+class Failure(Exception):
+    """No mistake of the model's, and so no answer."""
 
 
 def prompt_for(position: list[Any], rules: str | None) -> str:
@@ -44,23 +60,95 @@ def prompt_for(position: list[Any], rules: str | None) -> str:
     return CHOMP.format(picture=picture, position=position)
 
 
-def bite_in(text: str) -> list[int] | None:
-    """The last bite that is marked as one or, failing that, the last that prose names."""
-    for pattern in (
-        rf"bite\W{{0,3}}:\W{{0,6}}{PAIR}",
-        rf"(?:[(\[]\s*|(?=row)){PAIR}(?!\d|\s*,\s*\d)",
+def marked_answers(text: str, word: str) -> tuple[list[str], bool]:
+    """What follows each mark of an answer outside the thinking, and whether the last ends the text.
+
+    Only the plainest kind of mark that the text has counts: the word that was asked for, then that
+    word in lower case at the start of a line, and then a box.
+    """
+    text = re.split(THOUGHT_BEGINS, re.split(THOUGHT_ENDS, text)[-1])[0]
+    text = re.sub(SPACING, " ", re.sub(FONT, r"\1", text))
+    unboxed = re.sub(BOX, r"\1", text)
+    rest = r"[*_ ]*[:：][*_`\s]*(.*)"
+    for pattern, searched in (
+        (rf"(?:^\W*|\b(?={word}.*\W*\Z)){word}{rest}", unboxed),
+        (rf"(?i)^\W*(?:final )?{word}{rest}", unboxed),
+        (BOX, text),
     ):
-        if found := re.findall(pattern, text, re.IGNORECASE):
-            return [int(number) for number in found[-1]]
-    return None
+        if marks := list(re.finditer(pattern, searched, re.MULTILINE)):
+            is_at_end = not re.search(r"\w", searched[marks[-1].end() :])
+            return [mark[1].strip(" \r*`.") for mark in marks], is_at_end
+    return [], False
 
 
-def move_in(text: str) -> Any:
-    marked = re.findall(r"move\W{0,3}:[ *`]*(.*?)[ *`.]*$", text, re.IGNORECASE | re.MULTILINE)
+def bite_in(answer: str) -> list[int] | None:
+    pair = re.fullmatch(PAIR, answer, re.IGNORECASE)
+    return [int(number) for number in pair.groups()] if pair else None
+
+
+def move_in(answer: str) -> Any:
     try:
-        return json.loads(marked[-1]) if marked else None
+        return json.loads(answer)
     except ValueError:
-        return marked[-1]
+        return answer
+
+
+def final_answer(text: str, rules: str | None) -> Any:
+    """The last marked answer, or None. If the text goes on after it, all the marks must agree."""
+    answers, is_at_end = marked_answers(text, "MOVE" if rules else "BITE")
+    moves = [(move_in if rules else bite_in)(answer) for answer in answers]
+    is_clear = moves and (is_at_end or all(move in (moves[-1], None) for move in moves))
+    return moves[-1] if is_clear else None
+
+
+def ask(client: openai.OpenAI, options: argparse.Namespace, position: list[Any]) -> dict[str, Any]:
+    prompt = prompt_for(position, options.rules)
+    # Servers add to the API's types, so their JSON is read as it is.
+    reply = client.chat.completions.with_raw_response.create(
+        model=options.model,
+        messages=[{"role": "user", "content": prompt}],
+        temperature=openai.omit if options.temperature is None else options.temperature,
+    ).http_response.json()
+    choice = (reply.get("choices") or [{}])[0]
+    if error := reply.get("error") or choice.get("error"):
+        raise Failure(f"the server failed: {error}")
+    if (ending := choice.get("finish_reason")) != "stop":
+        advice = "; give the model a longer context" if ending == "length" else ""
+        raise Failure(f"the reply about {position} ended in {ending!r}, and not 'stop'{advice}")
+    message = choice["message"]
+    text = message.get("content") or ""
+    reasoning = message.get("reasoning") or message.get("reasoning_content")
+    if isinstance(text, list):
+        reasoning = reasoning or [chunk for chunk in text if chunk["type"] != "text"]
+        text = "".join(chunk["text"] for chunk in text if chunk["type"] == "text")
+    return {
+        "position": position,
+        "bite": final_answer(text, options.rules),
+        "model": reply.get("model"),
+        "prompt": prompt,
+        "text": text,
+        "reasoning": reasoning or None,
+        "finish_reason": ending,
+        "usage": reply.get("usage"),
+    }
+
+
+def forbid_retry_without_quota(response: Any) -> None:
+    """A spent quota has the status of a rate limit, but waiting does not help."""
+    if response.status_code == 429 and b"insufficient_quota" in response.read():
+        response.headers["x-should-retry"] = "false"
+
+
+def questions(most: int, slots: threading.Semaphore) -> Iterator[list[Any]]:
+    for count, line in enumerate(sys.stdin):
+        if count >= most:
+            raise Failure(
+                f"it has made the {most} requests of --max-requests; "
+                "with --answers, the same command goes on from here, "
+                "and so does one with a higher limit and --keep-answers"
+            )
+        slots.acquire()
+        yield json.loads(line)["position"]
 
 
 def main() -> None:
@@ -69,37 +157,35 @@ def main() -> None:
     parser.add_argument("--temperature", type=float, help="by default, the server's")
     parser.add_argument("--retries", type=int, default=6)
     parser.add_argument("--rules", help="for a relative: its rules, and how moves are written")
+    parser.add_argument(
+        "--max-requests", type=int, default=300, help="stop after so many, less retries (300)"
+    )
+    parser.add_argument("--parallel", type=int, default=4, help="requests to send at once (4)")
     options = parser.parse_args()
-    # A local server wants no key, but the client does.
-    key = os.environ.get("OPENAI_API_KEY") or "none"
-    client = openai.OpenAI(api_key=key, max_retries=options.retries)
-
-    for line in sys.stdin:
-        position = json.loads(line)["position"]
-        prompt = prompt_for(position, options.rules)
-        try:
-            reply = client.chat.completions.create(
-                model=options.model,
-                messages=[{"role": "user", "content": prompt}],
-                temperature=openai.omit if options.temperature is None else options.temperature,
-            )
-        except openai.APIError as error:
-            # The server's fault is no mistake of the model's, so it is not scored.
-            sys.exit(f"llm_engine.py: {error}")
-        choice = reply.choices[0]
-        text = choice.message.content or ""
-        # A pair of numbers in reasoning that was cut short is no answer.
-        is_whole = choice.finish_reason != "length"
-        answer = {
-            "position": position,
-            "bite": (move_in if options.rules else bite_in)(text) if is_whole else None,
-            "model": reply.model,
-            "prompt": prompt,
-            "text": text,
-            "finish_reason": choice.finish_reason,
-            "usage": reply.usage and reply.usage.model_dump(exclude_none=True),
-        }
-        print(json.dumps(answer), flush=True)
+    if options.parallel < 1:
+        parser.error("--parallel must be at least 1")
+    client = openai.OpenAI(
+        # A local server wants no key, but the client does.
+        api_key=os.environ.get("OPENAI_API_KEY") or "none",
+        max_retries=options.retries,
+        http_client=openai.DefaultHttpxClient(
+            event_hooks={"response": [forbid_retry_without_quota]}
+        ),
+    )
+    # A slot is held until its answer is written, so a failure wastes few that were paid for.
+    slots, pool = threading.Semaphore(options.parallel), ThreadPool(options.parallel)
+    asked = questions(options.max_requests, slots)
+    try:
+        for answer in pool.imap(lambda position: ask(client, options, position), asked):
+            # Half of a surrogate pair would spoil the line.
+            line = json.dumps(answer, ensure_ascii=False) + "\n"
+            sys.stdout.buffer.write(line.encode(errors="replace"))
+            sys.stdout.buffer.flush()
+            slots.release()
+    except Exception as error:  # noqa: BLE001
+        print(f"llm_engine.py: {type(error).__name__}: {error}", file=sys.stderr, flush=True)
+        # An ordinary exit would wait for the threads.
+        os._exit(1)
 
 
 if __name__ == "__main__":

@@ -255,27 +255,6 @@ fn a_split_says_what_leaks() {
 }
 
 #[test]
-#[ignore = "needs Python and the openai package"]
-fn the_adapter_for_a_language_model_retries_reads_prose_and_keeps_transcripts() {
-    let chomp = Sandbox::new();
-    let seen: Value = chomp.python("mock_model.py", env!("CARGO_BIN_EXE_chomp")).parse().unwrap();
-    let (requests, score) = (seen["requests"].as_array().unwrap(), &seen["sittings"][1]);
-    assert!(seen["sittings"][0].as_str().unwrap().contains("bad key"), "{seen}");
-    assert_eq!(
-        json!([score["accuracy"], score["illegal_answers"], requests.len()]),
-        json!([0.5, 2, 8])
-    );
-    assert!(number(&requests[1]["time"]) - number(&requests[0]["time"]) >= 1.0);
-    assert_eq!(
-        json!([requests[0]["path"], seen["nim"]["bite"]]),
-        json!(["/v1/chat/completions", [2, 2]])
-    );
-    let first: Value = chomp.read("saved").lines().next().unwrap().parse().unwrap();
-    assert!(first["prompt"].as_str().unwrap().contains("X # #\n# # #\n# # #"));
-    assert_eq!(json!([first["bite"], first["usage"]["total_tokens"]]), json!([[2, 2], 10]));
-}
-
-#[test]
 fn scores_that_differ_in_their_ninth_place_are_no_ties() {
     let chomp =
         with_engine(r#"echo '{"scores":[[0,0.99999998477],[0.99999998477,0.99999999794]]}'"#);

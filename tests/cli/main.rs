@@ -15,6 +15,7 @@ mod fitting;
 mod harness;
 mod inputs;
 mod judging;
+mod language_models;
 mod listing;
 mod long_boards;
 mod ordinals;
