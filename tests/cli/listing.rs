@@ -75,7 +75,7 @@ fn what_cannot_be_listed_is_refused_and_a_tablebase_is_not_taken_for_text() {
     chomp.refuses("positions 30x30 --csv", "30x30");
     chomp.refuses("positions 16x16 --grundy --memory 500MB", "limit");
     chomp.refuses("positions 3x3 --csv --json", "one of");
-    let (status, notes) = chomp.status("census 3x3 --save p.CSV");
-    assert!(status == 0 && notes.contains("binary") && notes.contains("positions 3x3"), "{notes}");
+    chomp.refuses("census 3x3 --save p.CSV", "chomp positions 3x3 --lost --csv");
+    assert!(!chomp.path("p.CSV").exists());
     assert_eq!(chomp.status("census 3x3 --save p.table"), (0, String::new()));
 }

@@ -1,13 +1,16 @@
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::Session;
-use crate::{input::WholeBoard, render::progress::note};
+use crate::input::WholeBoard;
 
 /// A file with one of these endings is expected to be text.
-const TEXT_EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "json", "jsonl", "ndjson", "dat"];
+const TEXT_EXTENSIONS: [&str; 6] = ["csv", "tsv", "txt", "json", "jsonl", "ndjson"];
 
 /// Count the positions of a board, and those that are lost
 #[derive(clap::Args)]
@@ -30,19 +33,18 @@ struct CensusJson {
 impl TakeCensus {
     pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let board = self.board.read(out.coords)?;
+        let extension = self.save.as_deref().and_then(Path::extension).unwrap_or_default();
+        ensure!(
+            !TEXT_EXTENSIONS.iter().any(|text| extension.eq_ignore_ascii_case(text)),
+            "a tablebase is binary, and no .{} file; for a list, use `chomp positions {} --lost --csv`",
+            extension.display(),
+            out.coords.write_board(board)
+        );
         let census = match &self.save {
             Some(path) => machine.solver().save_table(board, path)?,
             None => machine.solver().census(board)?,
         };
         let board = out.coords.write_board(board);
-        if let Some(path) = &self.save
-            && let Some(extension) = path.extension()
-            && TEXT_EXTENSIONS.iter().any(|text| extension.eq_ignore_ascii_case(text))
-        {
-            note(format_args!(
-                "{path:?} is a binary tablebase for --table, and not text. For a list, use `chomp positions {board} --lost --csv`."
-            ));
-        }
         if out.wants_json {
             return Ok(out.json(&CensusJson { board, census })?);
         }
