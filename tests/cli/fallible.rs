@@ -106,10 +106,7 @@ fn a_list_of_every_position_scores_as_the_board_does() {
         ("random", "poset␣p.json"),
     ] {
         let whole = chomp.json(&format!("eval {player} --board {board}"));
-        for form in ["", "--csv", "--json"]
-            .into_iter()
-            .filter(|&form| form != "--csv" || !board.contains("poset"))
-        {
+        for form in ["", "--csv", "--json"] {
             chomp.write("all", chomp.text(&format!("positions {board} {form}")));
             let listed = chomp.json(&format!("eval {player} --board {board} --positions all"));
             for key in [

@@ -76,6 +76,37 @@ fn whatever_is_written_is_read_back() {
 }
 
 #[test]
+fn a_position_is_read_back_whatever_its_elements_are_called() {
+    let chomp = Sandbox::new();
+    for names in [
+        ["Bug", "Bug #7", "Bug #x", "Bug # 8"],
+        ["C", "C#", "C'", "C;"],
+        ["@a", "=a", "-1", "+"],
+        ["a", "b", "c", "a, b"],
+        ["a", "b", "c", "a,b"],
+        ["x<1", "x > 1", "1", "position"],
+    ] {
+        chomp.write("p.json", json!([[names[0], names[3]], [names[1]], [names[2]]]).to_string());
+        let all = positions(&chomp, "positions poset:p.json");
+        chomp.write("list", chomp.text("positions poset:p.json --json"));
+        for writer in [
+            "positions poset:p.json",
+            "positions poset:p.json --csv",
+            "positions poset:p.json --json",
+            "move exact --board poset:p.json --batch list",
+        ] {
+            chomp.write("again", chomp.text(writer));
+            let read = positions(&chomp, "move exact --board poset:p.json --batch again");
+            assert_eq!(read, all, "{writer}");
+        }
+    }
+    chomp.write("p", "Bug < \"Bug #7\"");
+    chomp.write("list", "Bug #8");
+    let (status, message) = chomp.status("move exact --board poset:p --batch list");
+    assert!(status == 2 && message.contains("no element is named"), "{message}");
+}
+
+#[test]
 fn every_command_says_what_it_read_of_a_poset() {
     let chomp = Sandbox::new();
     chomp.write("p", "My small poset\na < b\n---\nc\n");

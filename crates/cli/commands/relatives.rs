@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::PathBuf,
 };
 
@@ -86,12 +86,12 @@ impl SolvePoset {
             PosetFormatFlag::Json => PosetFormat::Json,
             PosetFormatFlag::Dot => PosetFormat::Dot,
         });
-        let read = || match self.file.as_os_str() == "-" {
-            true => PosetFile::read(Awaited(io::stdin().lock()), format, spelling, memory),
-            false => {
-                let file = File::open(&self.file).map_err(TextError::from)?;
-                PosetFile::read(file, format.or(PosetFormat::of(&self.file)), spelling, memory)
-            }
+        let read = || {
+            let source: Box<dyn Read> = match self.file.as_os_str() == "-" {
+                true => Box::new(Awaited(io::stdin().lock())),
+                false => Box::new(File::open(&self.file).map_err(TextError::from)?),
+            };
+            PosetFile::read(source, &self.file, format, spelling, memory)
         };
         let file = read().with_context(|| format!("cannot read the poset {:?}", self.file))?;
         note(format_args!("Read {file}."));

@@ -38,7 +38,9 @@ pub fn read_batch<P, E>(
     BatchOptions { format, columns }: &BatchOptions,
     read: impl Fn(&str) -> Result<P, E>,
 ) -> Result<Batch<P>, BatchError<E>> {
-    let read = |text: &str| read(text).map_err(Cause::Position);
+    // Our CSV puts a `'` before what a spreadsheet would run.
+    let is_formula = |text: &str| ["'=", "'+", "'-", "'@"].iter().any(|it| text.starts_with(it));
+    let read = |text: &str| read(&text[usize::from(is_formula(text))..]).map_err(Cause::Position);
     let format = format.unwrap_or_else(|| layout::format_of(text));
     if format != BatchFormat::Table {
         let position = |value: &_| read(&json::position(value, columns).map_err(Cause::Layout)?);

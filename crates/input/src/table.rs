@@ -92,7 +92,7 @@ fn split(text: &str, mut line: usize, separator: u8) -> impl Iterator<Item = Row
         let mut written = &text[top..reader.position().byte() as usize];
         // A quote in a comment opens no cell, so the reader goes back to the end of that line.
         if let Some((first, _)) = written.trim_end().split_once('\n')
-            && ends_in_comment(first)
+            && before_comments(first).any(|before| before.matches('"').count() % 2 == 0)
         {
             written = &written[..=first.len()];
             reader.seek(Position::new().set_byte((top + written.len()) as u64).clone()).ok()?;
@@ -107,28 +107,31 @@ fn split(text: &str, mut line: usize, separator: u8) -> impl Iterator<Item = Row
     })
 }
 
-/// `see #4` is more likely a note than a comment.
-fn ends_in_comment(line: &str) -> bool {
-    let mut after_marks = line.split('"').step_by(2).flat_map(|it| it.split(" #").skip(1));
-    is_comment(line.trim_start()) || after_marks.any(|after| !after.starts_with(char::is_numeric))
-}
-
 /// The `csv` crate leaves the quotes on a cell that follows a space.
 fn unquoted(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
 }
 
+/// What is before each `#` that may begin a comment, the shortest first. `Issue #4` is a name.
+pub(crate) fn before_comments(line: &str) -> impl Iterator<Item = &str> {
+    let cuts = line.match_indices('#').map(|(at, _)| line.split_at(at));
+    let may_begin = |(before, rest): &(&str, &str)| {
+        let is_after_word = before.trim_end().ends_with(char::is_alphabetic);
+        is_comment(rest) && !(is_after_word && rest[1..].starts_with(char::is_numeric))
+    };
+    cuts.filter(may_begin).map(|(before, _)| before)
+}
+
 pub(crate) fn without_comment(line: &str) -> &str {
-    let comment = line.match_indices('#').map(|(at, _)| at).find(|&at| is_comment(&line[at..]));
-    &line[..comment.unwrap_or(line.len())]
+    before_comments(line).next().unwrap_or(line)
 }
 
 pub(crate) fn is_padding(c: char) -> bool {
     c.is_whitespace() || ",;\"'\u{feff}".contains(c)
 }
 
-/// Whether a line is blank, a comment, or a fence of Markdown.
+/// Whether a line is blank, or a comment.
 pub(crate) fn is_skipped(line: &str) -> bool {
     let start = line.trim_start_matches(|c| c != '"' && is_padding(c));
-    start.chars().all(is_padding) || is_comment(start) || start.starts_with("```")
+    start.chars().all(is_padding) || is_comment(start)
 }

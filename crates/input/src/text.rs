@@ -1,7 +1,5 @@
 use std::io::{self, Read};
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-
 /// A file that cannot be read as text.
 #[derive(Debug, thiserror::Error)]
 pub enum TextError {
@@ -11,26 +9,25 @@ pub enum TextError {
     /// The file is longer than this many megabytes.
     #[error("it is larger than the limit of {0} MB")]
     TooLong(u64),
-    /// The file holds NUL bytes.
-    #[error("it is not text; save it as UTF-8")]
-    Binary,
+    /// The file is binary, or in another encoding.
+    #[error("it is not text in UTF-8; save it as UTF-8")]
+    Encoding,
 }
 
-/// Reads a text file however it was saved, and ends all of its lines with `\n`.
-///
-/// A byte-order mark selects UTF-8 or UTF-16. Without one, what is not UTF-8 is Windows-1252.
+/// Reads UTF-8, or UTF-16 with a byte-order mark. Lines end in `\n`, and code fences become blank.
 pub fn read_text(source: impl Read, most_megabytes: u64) -> Result<String, TextError> {
     let limit = most_megabytes.saturating_mul(1_000_000);
     let mut bytes = Vec::new();
     if source.take(limit.saturating_add(1)).read_to_end(&mut bytes)? as u64 > limit {
         return Err(TextError::TooLong(most_megabytes));
     }
-    let unmarked: &Encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, ..) = unmarked.decode(&bytes);
-    if text.contains('\0') {
-        return Err(TextError::Binary);
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    if has_errors || text.contains('\0') {
+        return Err(TextError::Encoding);
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let is_fence = |line: &str| line.trim_start().starts_with("```");
+    Ok(text.split_inclusive('\n').map(|line| if is_fence(line) { "\n" } else { line }).collect())
 }
 
 /// Whether a text begins with `#`, and not as a spreadsheet's failed formula does.

@@ -41,7 +41,10 @@ fn a_list_is_the_same_however_it_was_saved() {
         b"My positions;;\nrow 1;row 2;row 3\n7;7;3\n;;\n2;2;\n",
         b"# two of them\n,7,7,3,,\n(2, 2) # a square\n",
         b"7 7 3\r2 x 2\r",
-        b"Caf\xe9\n7,7,3\n2\xd72\n",
+        "Café\n7,7,3\n2×2\n".as_bytes(),
+        b"```json\n# two\n[[7,7,3]\n,\n[2,2]]\n```\n",
+        b"7,7,3 #1 # of 2\n2x2#last",
+        br#"[["7", "7", "3"], "2x2"]"#,
         &utf16,
         b",position\n12,\"7,7,3\"\n40,\"2,2\"",
         b",bar\n12,\"7,7,3\"\n40,2x2",
@@ -105,6 +108,9 @@ fn a_mistyped_line_is_never_passed_over() {
     }
     assert!(read_batch("\r\u{e9}", &BatchOptions::default(), str::parse::<Position>).is_err());
     assert!(read(b"7\x00,\x003\x00").unwrap_err().contains("not text"));
+    for other in [&b"Caf\xe9\n2,2"[..], b"\xef\xbb\xbf# \xff\n2,2", b"\xff\xfe2\0\0\xd8"] {
+        assert!(read(other).unwrap_err().contains("save it as UTF-8"));
+    }
     assert!(read(&vec![b'\n'; 1_000_001]).unwrap_err().contains("limit of 1 MB"));
 }
 

@@ -10,7 +10,7 @@ mod lines;
 mod relations;
 mod stored;
 
-use std::{mem, sync::Arc};
+use std::sync::Arc;
 
 use chomp_solver::{Solver, SolverError};
 use petgraph::unionfind::UnionFind;
@@ -21,7 +21,6 @@ use crate::{Answer, Element, answer::Value, diagram::Diagram, order::Order, spli
 
 /// A table of so many moves is filled faster than a search could give up.
 const MOVES_OF_A_SMALL_TABLE: f64 = 2e8;
-const MOST_STEPS_OF_A_NOTE: usize = 20_000_000;
 
 /// A finite poset of named elements. It has no poison: whoever cannot move loses.
 ///
@@ -82,27 +81,6 @@ impl Poset {
     /// The elements' names, each after all that are below it.
     pub fn names(&self) -> &[String] {
         &self.names
-    }
-
-    /// A relation that follows from the others, if a bounded search finds one.
-    fn implied_relation(&self) -> Option<[&str; 2]> {
-        let (mut seen_from, mut steps) =
-            (vec![usize::MAX; self.names.len()], 0..MOST_STEPS_OF_A_NOTE);
-        for (lower, uppers) in self.uppers.iter().enumerate() {
-            let (mut stack, last) = (uppers.clone(), uppers.iter().max());
-            while let Some(element) = stack.pop() {
-                for &next in &self.uppers[element] {
-                    steps.next()?;
-                    if Some(&next) <= last && mem::replace(&mut seen_from[next], lower) != lower {
-                        stack.push(next);
-                    }
-                }
-            }
-            if let Some(&upper) = uppers.iter().find(|&&upper| seen_from[upper] == lower) {
-                return Some([&self.names[lower], &self.names[upper]]);
-            }
-        }
-        None
     }
 
     /// The order on some sorted elements, which are related to no others.

@@ -5,7 +5,7 @@ use chomp_input::TextError;
 use chomp_solver::{Solver, SolverError};
 
 use crate::{
-    Answer, Cuboid, Divisors, Element, Poset, PosetFile, PosetFormat, RelativeError, Spelling,
+    Answer, Cuboid, Divisors, Element, Poset, PosetFile, RelativeError, Spelling,
     element::joined,
     notation::{bad, items, number},
     order::MOST_ELEMENTS,
@@ -79,9 +79,10 @@ impl Relative {
             _ => return text.parse(),
         };
         let path = Some(folder.join(name)).filter(|path| path.exists()).unwrap_or(name.into());
-        let (format, memory) = (PosetFormat::of(&path), MemoryBudget(BYTES_TO_LOAD));
+        let memory = MemoryBudget(BYTES_TO_LOAD);
         let file = File::open(&path).map_err(|cause| TextError::from(cause).into());
-        let file = file.and_then(|file| PosetFile::read(file, format, Spelling::Checked, memory));
+        let file =
+            file.and_then(|file| PosetFile::read(file, &path, None, Spelling::Checked, memory));
         let unread = |cause| RelativeError::Poset { name: name.to_owned(), cause };
         let file = file.map_err(unread)?;
         log::info!("Read from {name}: {file}.");

@@ -13,7 +13,7 @@ const GAMES: [&str; 7] = [
     "1x1x1",
     "divisor 360",
     "nim 3,1,4,3",
-    "poset\na < a b < c\na < {x,y} > b",
+    "poset\na < \"a b\" < c\na < {x,y} > b",
     "poset\n",
 ];
 

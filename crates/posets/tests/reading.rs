@@ -1,13 +1,17 @@
 //! Posets and the names of games, as people write them.
 
-use chomp_posets::{Poset, PosetFile, Relative, Spelling};
+use chomp_posets::{Poset, PosetFile, PosetFormat, Relative, Spelling};
 use chomp_solver::Solver;
 use proptest::{prelude::*, test_runner::RngSeed};
 
+fn read_as(text: &str, format: Option<PosetFormat>) -> Result<PosetFile, String> {
+    let memory = Solver::default().budget();
+    PosetFile::read(text.as_bytes(), "".as_ref(), format, Spelling::Checked, memory)
+        .map_err(|error| error.to_string())
+}
+
 fn read(text: &str) -> Result<Poset, String> {
-    let file =
-        PosetFile::read(text.as_bytes(), None, Spelling::Checked, Solver::default().budget());
-    file.map(|file| file.poset).map_err(|error| error.to_string())
+    read_as(text, None).map(|file| file.poset)
 }
 
 #[test]
@@ -20,11 +24,10 @@ fn a_poset_is_the_same_however_it_is_written() {
         "a b\nb  c\na\td\ne",
         "\u{feff}a;b\r\n\r\nb;c\r\na;d;;\r\ne;\r\n",
         "\"a\",\"b\"\n\"b\",\"c\"\n\"a\",\"d\"\n\"e\",\"\"",
-        "\"a < b < c\",\n\"a < d\",\n\"e\",",
         "a,<,b,<,c\na,<,d\ne",
-        "a -> b → c # a chain\n# and more\na ≤ d; e <= e",
+        "a -> b → c # a chain\n# and more\na ≤ d;\ne <= e",
         "a < b, d\nb < c\ne",
-        "a < b, b < c, a < d\ne\na < b",
+        "a < b < c\na < d\ne\na < b",
         "My small poset\n\nFrom,To\na,b\nb,c\na,d\ne",
         "Poset\nupper;lower\nb;a\nc;b\nd;a\ne",
         "sep=;\nnode 1;node 2\na;b\nb;c\na;d\ne",
@@ -40,7 +43,7 @@ fn a_poset_is_the_same_however_it_is_written() {
         "a\tb\t{}\nb\tc\t{'weight': 2}\na\td\t{}\ne\te\t{}",
         "# networkx\na 2\nb {}\nd {'weight': 2}\nb 1\nc {}\nc 0\nd 0\ne 0",
         "```csv\nfrom,to,weight\na,b,1\nb,c,1\na,d,1\ne,,1\n```",
-        "from,to,note\n# was,\"x\na,b,long, short\n# and,y\"\nb,c\na,d\ne",
+        "from,to,note\n# was,\"x\na,b,\"long, short\"\n# and,y\"\nb,c\na,d\ne",
         "parent,child\na,b\nb,c\na,d\ne",
         "child,parent\nb,a\nc,b\nd,a\ne",
         "id,parent,weight\nb,a,1\nc,b,1\nd,a,1\ne,,1",
@@ -53,6 +56,8 @@ fn a_poset_is_the_same_however_it_is_written() {
         "from,to,note\na,b,\"x; y\"\nb,c\na,d\ne",
         r#"{"relations": [["a", "b"], ["b", "c"], ["a", "d"], [null, "e"]]}"#,
         "digraph { Node [shape=box]; // 5\" wide\n subgraph s { e } a -> {b d}; b -> c }",
+        "```json\n# the (pairs\n[['a', 'b'], ['b', 'c'],\n ['a', 'd'], ['e']]\n```",
+        "```dot\ndigraph { rankdir=BT; edge [dir=none]; a -> {b d}; b -> c; e }\n```",
         ",0,1\n0,a,b\n1,b,c\n2,a,d\n3,e,",
         "[['a', 'b'], ('b', 'c'), ['a', 'd'], ['e', 'e']]",
         "[\"a\",\"b\"]\n[\"b\",\"c\"]\n{\"from\":\"a\",\"to\":\"d\"}\n[\"e\"]",
@@ -81,13 +86,19 @@ fn names_may_hold_spaces_brackets_and_words_of_headers() {
         ("-2<-1", &["-2", "-1"]),
         ("t-1 < t-2\nt-3", &["t-1", "t-2", "t-3"]),
         ("x y\na < b", &["a", "b", "x", "y"]),
-        ("", &[]),
+        ("lower,upper\n\"x<1\",\"x -> y\"\n\"x -> y\",z", &["x<1", "x -> y", "z"]),
+        ("lower,upper,note\nx<1,x<2,", &["x<1", "x<2"]),
+        (r#"[["a < b", "c"]]"#, &["a < b", "c"]),
+        ("Get up < Wash hair < Work", &["Get up", "Wash hair", "Work"]),
+        ("a < \"a b\" < b", &["a", "a b", "b"]),
         ("{'a'} -> {'a','b'}", &["{'a'}", "{'a','b'}"]),
         ("[[1]] [[1],[2]]", &["[[1]]", "[[1],[2]]"]),
         ("caf\u{e9} < b\ncafe\u{301} < c", &["caf\u{e9}", "b", "c"]),
         ("\"a⊂b\" < ⊤", &["a⊂b", "⊤"]),
     ] {
-        assert_eq!(read(text).unwrap().names(), names, "{text}");
+        let poset = read(text).unwrap();
+        assert_eq!(poset.names(), names, "{text}");
+        assert_eq!(poset.to_string().parse::<Poset>().unwrap(), poset);
     }
 }
 
@@ -110,7 +121,7 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("Winter clothes\nsocks < shoes", "line 1: it may be a title"),
         ("from,to", "line 1: it may be a title"),
         ("Order (a < b)\na < b", "line 1: a sign stands inside brackets"),
-        ("#REF!,b", "line 1: a name cannot begin with #"),
+        ("#REF!,b", "line 1: \"#REF!\" cannot be a name"),
         ("a<-b", "line 1: it has an unknown sign"),
         ("a ==> b", "line 1: it has an unknown sign"),
         ("'a','b'\nb,c", "line 2: \"b\" and"),
@@ -124,7 +135,7 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("p -> q [color=red];", "`--format dot`"),
         ("a b\nb: c", "line 2: \"b:\" is hardly a name"),
         ("1 < 2 < ... < 9", "line 1: \"...\" is hardly a name"),
-        ("task,depends_on\na,-\nb,a", "line 2: a cell may be"),
+        ("task,depends_on\na,-\nb,a", "line 2: \"-\" cannot be a name"),
         ("from,to,note\n\na,b,\"open\nb,c,x", "line 3: a quote opens a cell"),
         ("digraph { a-1 -> b }", "needs quotes"),
         ("digraph { a -> node }", "expected a name"),
@@ -132,8 +143,8 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("digraph { a [label=<x] }", "expected the end of a string"),
         ("digraph { a }\ndigraph { b }", "line 2: it cannot be read as DOT"),
         ("digraph { subgraph s {a} subgraph s {b} -> c }", "in parts"),
-        ("from,to,weight\n{1},{1,2},1", "line 2: a bracket is not closed"),
-        ("from, to, weight\na, \"b, c\", 1", "line 2: \"\\\"b\" cannot be a name"),
+        ("from,to,weight\n{1},{1,2}", "line 2: a bracket is not closed"),
+        ("from, to, weight\na, \"b, c\", 1", "line 2: it has more cells"),
         ("a⊂b", "line 1: it has an unknown sign"),
         ("a < b\nc=d", "line 2: it may be an edge"),
         ("0,1\na,b\nc,d", "line 1: it may be a title"),
@@ -153,21 +164,48 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("task,depends_on,days\na,NA,1", "line 2: a cell may be"),
         ("from to\na NA", "line 2: a cell may be"),
         ("from,to,\"note\na,b", "line 1: a quote opens a cell"),
-        ("from,to,weight\n1,a,b,5\n2,b,c,5", "line 1: every row has more cells"),
+        ("from,to,weight\n1,a,b,5\n2,b,c,5", "line 2: it has more cells"),
         (r#"{"a": ["b"], "a": ["c"]}"#, "two lists of successors"),
         ("from,to\na,NA", "line 2: a cell may be"),
         (r#"{"source": ["a"], "target": ["b"]}"#, "may be columns"),
         (r#"{"nodes": [{"id": "a"}], "links": [[0, 1]]}"#, "not among the nodes"),
         ("digraph { 2x3 -> a }", "needs quotes"),
         ("[[1, 2, 3]]", "not a pair"),
-        (r#"[["a<b", "c"]]"#, "cannot be a name"),
-        ("a,#N/A", "line 1: a name cannot begin with #"),
+        (r#"[["-", "c"]]"#, "cannot be a name"),
+        ("a,#N/A", "line 1: \"#N/A\" cannot be a name"),
+        ("low < x, y < high", "line 1: it is unclear"),
+        ("a < b\np<q r<s", "line 2: \"q r\" may be one name or several"),
+        ("b < d\nc < d\na < b c", "line 3: \"b c\" may be one name or several"),
+        ("x < y\n\"a < b\",", "line 2: it may be an edge"),
+        ("from,to\nx>1,y", "line 2: under a header"),
+        ("from,to,note\nSmith, Ann,b,x", "line 2: it has more cells"),
+        ("digraph { a -> b; b -> c [style=\"dashed,invis\"] }", "invisible"),
+        ("digraph { edge [color=transparent]; a -> b }", "invisible"),
+        ("digraph {\n a -> b [dir=back] }", "line 2: `dir` turns an arrow"),
+        ("digraph { a -> b [arrowhead=none] }", "rankdir=BT"),
+        ("", "no relation is found"),
+        ("{(a,b),(b,c)}", "no relation is found"),
+        ("a < b\nａ < c", "may be one element or two"),
+        ("from,to,weight\na,b,2\nTotal,,2", "line 3: it may be a total"),
+        ("to,weight\nshoes,1\nbelt,2", "line 1: it may be a title"),
+        ("DQc", "no relation is found"),
     ] {
         let error = read(text).unwrap_err();
         assert!(error.contains(cause), "{text}: {error}");
     }
     assert_eq!("\"e\u{301}\" < é".parse::<Poset>().unwrap().names().len(), 2);
     assert_eq!("a < A".parse::<Poset>().unwrap().names(), ["a", "A"]);
+}
+
+#[test]
+fn a_format_allows_an_antichain_but_no_matrix() {
+    assert_eq!(read_as("p\nq", Some(PosetFormat::Edges)).unwrap().poset.names(), ["p", "q"]);
+    assert_eq!(read("p <= p\nq").unwrap().names(), ["p", "q"]);
+    for matrix in [",p,q,r\np,0,1,1\nq,0,0,0\nr,0,0,0", "0 0 1 1\n1 0 0 0\n2 0 0 0"] {
+        for format in [None, Some(PosetFormat::Adjacency), Some(PosetFormat::Edges)] {
+            assert!(!read_as(matrix, format).unwrap_err().contains("adjacency"), "{matrix}");
+        }
+    }
 }
 
 #[test]
@@ -192,14 +230,8 @@ fn dot_is_read_by_its_grammar() {
 
 #[test]
 fn what_was_assumed_is_said() {
-    let said = |text: &str| {
-        PosetFile::read(text.as_bytes(), None, Spelling::Checked, Solver::default().budget())
-            .unwrap()
-            .to_string()
-    };
+    let said = |text| read_as(text, None).unwrap().to_string();
     assert!(said("child,parent\nb,a").ends_with(r#"line 1; "parent" is below "child""#));
-    let pentagon = said("0 1\n0 4\n1 2\n2 3\n3 4");
-    assert!(pentagon.ends_with("0 < 4 follows from the rest, so this may be a graph and no order"));
     assert_eq!(said("0 1\n0 2\n1 3\n2 3"), "4 elements and 4 relations");
     assert_eq!(said("a < b < c\na < c"), "3 elements and 3 relations");
 }

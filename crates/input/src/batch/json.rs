@@ -7,7 +7,7 @@ use super::{
     error::{BatchError, Cause},
     layout::BatchFormat,
 };
-use crate::table::is_skipped;
+use crate::{is_comment, table::is_skipped};
 
 pub(super) fn read<P, E>(
     text: &str,
@@ -15,7 +15,9 @@ pub(super) fn read<P, E>(
     read: impl Fn(&Value) -> Result<P, Cause<E>>,
 ) -> Result<Vec<P>, BatchError<E>> {
     if format == BatchFormat::Json {
-        let items: Vec<Value> = serde_json::from_str(text).map_err(|it| unreadable(&it, 1))?;
+        let lines = text.lines().map(|line| if is_comment(line.trim_start()) { "" } else { line });
+        let items: Vec<Value> = serde_json::from_str(&Vec::from_iter(lines).join("\n"))
+            .map_err(|it| unreadable(&it, 1))?;
         let item = |(number, value)| read(value).map_err(|cause| cause.at("item", number));
         return (1..).zip(&items).map(item).collect();
     }
@@ -76,7 +78,8 @@ fn written(value: &Value) -> String {
             let cells = items.iter().filter_map(Value::as_array);
             Vec::from_iter(cells.map(|cell| joined(cell, "x"))).join(",")
         }
-        Value::Array(items) => joined(items, ","),
+        // A name may hold a comma, but no tab.
+        Value::Array(items) => joined(items, if items[0].is_string() { ",\t" } else { "," }),
         other => other.to_string(),
     }
 }

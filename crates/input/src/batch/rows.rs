@@ -1,17 +1,22 @@
 //! Reading a row of a table by its layout.
 
 use super::{error::Cause, layout::Layout};
-use crate::table::{Row, is_padding, without_comment};
+use crate::table::{Row, before_comments, is_padding};
+
+/// So many `#` in a line are tried as the start of its comment.
+const MOST_CUTS: usize = 64;
+
+type Reader<'a, P, E> = &'a dyn Fn(&str) -> Result<P, Cause<E>>;
 
 pub(super) fn position<P, E>(
     row: &mut Row<'_>,
     layout: &Layout<'_>,
-    read: &impl Fn(&str) -> Result<P, Cause<E>>,
+    read: Reader<'_, P, E>,
 ) -> Result<P, Cause<E>> {
     row.check().map_err(|torn| Cause::Layout(torn.to_owned()))?;
     let Some(columns) = &layout.columns else { return whole(row.text, read) };
     // A # in a note must not hide the columns after it.
-    let places = &columns.places;
+    let (places, uncut) = (&columns.places, columns.position(&row.cells));
     row.drop_comment(|at| places.contains(&at) || places.iter().all(|&place| place < at));
     let is_number = |at: usize| row.cells.get(at).is_some_and(|cell| cell.parse::<u32>().is_ok());
     match (layout.width, row.cells.len()) {
@@ -21,21 +26,22 @@ pub(super) fn position<P, E>(
         _ if layout.may_spill && is_number(places[0]) && is_number(places[0] + 1) => {
             Err(two_readings(places[0]))
         }
-        _ => read(&columns.position(&row.cells)),
+        _ => read(&uncut).or_else(|_| read(&columns.position(&row.cells))),
     }
 }
 
 /// A line that is all one position, or one that `solve` or `move` wrote.
-pub(super) fn whole<P, E>(
-    line: &str,
-    read: &impl Fn(&str) -> Result<P, Cause<E>>,
-) -> Result<P, Cause<E>> {
-    let line = without_comment(line).trim_end();
-    let answers = [": win for ", ": loss for ", ": bites ", ": has no move"];
-    let is_answer = |&(at, _): &(usize, &str)| answers.iter().any(|it| line[at..].starts_with(it));
-    let bare = line.match_indices(':').find(is_answer).map_or(line, |(at, _)| &line[..at]);
+pub(super) fn whole<P, E>(line: &str, read: Reader<'_, P, E>) -> Result<P, Cause<E>> {
+    let answers = ["  # ", ": win for ", ": loss for ", ": bites ", ": has no move"];
+    let line = &line[..answers.iter().filter_map(|it| line.find(it)).min().unwrap_or(line.len())];
+    // A name may hold a `#`, so the longest reading comes first.
+    let cuts = Vec::from_iter(before_comments(line).take(MOST_CUTS)).into_iter().rev();
+    cuts.fold(bare(line, read), |found, cut| found.or_else(|_| bare(cut, read)))
+}
+
+fn bare<P, E>(line: &str, read: Reader<'_, P, E>) -> Result<P, Cause<E>> {
     // Such as `12,"7,7,3"`: a list in one cell, and a number in another.
-    let cells = || filled(bare, &['"', ';', '\t']);
+    let cells = || filled(line, &['"', ';', '\t']);
     let is_list = |cell: &str| cell.contains(',') && !cell.contains(char::is_alphabetic);
     if let Some(place) = cells().position(is_list)
         && cells().any(|cell| cell.parse::<u32>().is_ok())
@@ -44,12 +50,12 @@ pub(super) fn whole<P, E>(
     }
     let tidy = || {
         // Tabs may only align, but a gap between commas is a missing value.
-        let cells = bare.trim_matches(is_padding).split([',', ';']);
+        let cells = line.trim_matches(is_padding).split([',', ';']);
         let cells = cells.map(|cell| Vec::from_iter(filled(cell, &['\t'])).join(","));
         read(&Vec::from_iter(cells).join(","))
     };
     // As it stands first, since an element's name may end in a prime.
-    read(line).or_else(|_| tidy()).or_else(|_| read(line.trim_matches(is_padding)))
+    read(line.trim_end()).or_else(|_| tidy()).or_else(|_| read(line.trim_matches(is_padding)))
 }
 
 fn filled<'a>(text: &'a str, marks: &'a [char]) -> impl Iterator<Item = &'a str> {

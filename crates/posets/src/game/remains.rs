@@ -202,9 +202,15 @@ impl fmt::Display for Remains {
             Element::Cell(corner) => joined(corner, "x"),
             other => other.to_string(),
         };
+        // `a, b` may itself be a name.
+        let runs_together = |tops: &[Element]| {
+            matches!(tops, [Element::Name(_), _, ..])
+                && self.game.read_names(&joined(tops, ", ")).as_deref() != Ok(tops)
+        };
         f.pad(&match (self.heaps(), self.tops()) {
             (Some(heaps), _) => joined(heaps, ","),
             (None, tops) if tops.is_empty() => NOTHING.to_owned(),
+            (None, tops) if runs_together(&tops) => format!("\"{}\"", joined(tops, "\", \"")),
             (None, tops) => joined(tops.into_iter().map(written), ", "),
         })
     }

@@ -1,8 +1,7 @@
 //! A poset as a directed graph of Graphviz, by the grammar of <https://graphviz.org/doc/info/lang.html>.
-//! Attributes and ports only say how to draw it.
+//! Attributes are ignored, unless they would make the drawing another graph.
 
 use regex::regex;
-use rustc_hash::FxHashSet;
 
 use super::{
     error::{PosetError, UNDIRECTED, fault},
@@ -10,6 +9,8 @@ use super::{
 };
 
 const DEEPEST: usize = 64;
+const HIDDEN: &str = "an invisible edge or node may be only for layout; leave it out, or show it";
+const ARROWLESS: &str = "an edge has no arrow; if each is written upwards, add rankdir=BT";
 const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];
 
 /// Whether a text begins a directed graph or another, and what follows `digraph G {`.
@@ -30,7 +31,8 @@ pub(super) fn read(text: &str, relations: &mut Relations) -> Result<(), PosetErr
         None if text.contains("->") => (Tokens::of(text), ""),
         None => return Err(expected("`digraph {`")),
     };
-    let mut parser = Parser { tokens, relations, subgraphs: FxHashSet::default() };
+    let is_upward = regex!(r#"rankdir\s*=\s*"?BT"#).is_match(text);
+    let mut parser = Parser { tokens, relations, is_upward };
     let result = parser.statements(closing, 1);
     let Tokens { next, rest } = parser.tokens;
     let line = text[..text.len() - rest.len() - next.len()].matches('\n').count() + 1;
@@ -42,7 +44,8 @@ pub(super) fn read(text: &str, relations: &mut Relations) -> Result<(), PosetErr
 struct Parser<'a> {
     tokens: Tokens<'a>,
     relations: &'a mut Relations,
-    subgraphs: FxHashSet<String>,
+    /// Whether an edge's tail is drawn below its head, so that it needs no arrow.
+    is_upward: bool,
 }
 
 impl Parser<'_> {
@@ -72,8 +75,7 @@ impl Parser<'_> {
             }
             while self.tokens.take("[") {
                 while !self.tokens.take("]") {
-                    self.tokens.name()?;
-                    let _ = ["=", ",", ";"].iter().any(|sign| self.tokens.take(sign));
+                    self.attribute()?;
                 }
             }
         }
@@ -82,14 +84,26 @@ impl Parser<'_> {
         Ok(nodes)
     }
 
+    fn attribute(&mut self) -> Result<(), PosetError> {
+        let key = self.tokens.name()?;
+        let value = if self.tokens.take("=") { self.tokens.name()? } else { String::new() };
+        let _ = self.tokens.take(",") || self.tokens.take(";");
+        let doubt = match (key.as_str(), value.as_str()) {
+            ("style" | "color", look) if regex!("invis|transparent").is_match(look) => HIDDEN,
+            ("dir", "back" | "both") => "`dir` turns an arrow; write each edge from its lower end",
+            ("dir" | "arrowhead", "none") if !self.is_upward => ARROWLESS,
+            _ => return Ok(()),
+        };
+        Err(fault(doubt))
+    }
+
     /// A subgraph, or some nodes between commas.
     fn end(&mut self, depth: usize, is_head: bool) -> Result<Vec<usize>, PosetError> {
-        let is_named = self.tokens.take("subgraph") && self.tokens.next != "{";
-        let is_reopened = is_named && !self.subgraphs.insert(self.tokens.name()?);
+        let is_named = self.tokens.take("subgraph") && self.tokens.name().is_ok();
         if self.tokens.take("{") {
             let nodes = self.statements("}", depth + 1)?;
-            if is_reopened && (is_head || self.tokens.next == "->") {
-                return Err(fault("an edge ends at a subgraph that is in parts; join them"));
+            if is_named && (is_head || self.tokens.next == "->") {
+                return Err(fault("an edge ends at a named subgraph, which may be in parts"));
             }
             return Ok(nodes);
         } else if is_named {

@@ -17,7 +17,7 @@ pub enum PosetError {
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
     /// A line has no meaning, or more than one.
-    #[error("{}{fault}", line_words(*.line))]
+    #[error("{}{fault}", if *.line == 0 { String::new() } else { format!("line {}: ", .line) })]
     Line {
         /// Where, from 1. It is 0 in a format that is not read by lines.
         line: usize,
@@ -27,10 +27,6 @@ pub enum PosetError {
     /// Each of these elements is below the next, and the last below the first.
     #[error("it has a cycle: {}", cycle_words(.0))]
     Cycle(Vec<String>),
-}
-
-fn line_words(line: usize) -> String {
-    if line == 0 { String::new() } else { format!("line {line}: ") }
 }
 
 fn cycle_words(names: &[String]) -> String {

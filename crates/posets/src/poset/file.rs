@@ -3,16 +3,15 @@
 //! A text is split into `line`s or rows, `layout` guesses what they hold, and `lines`, `json` or
 //! `dot` reads them by that into `relations`.
 
-use std::{fmt, io::Read, str::FromStr};
+use std::{fmt, io::Read, path::Path, str::FromStr};
 
 use chomp_context::MemoryBudget;
 use chomp_input::{TextError, read_text};
-use chomp_rules::excerpt;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
     Poset, dot,
-    error::PosetError,
+    error::{PosetError, fault},
     json,
     layout::{Layout, PosetFormat},
     lines,
@@ -34,14 +33,15 @@ pub struct PosetFile {
     pub poset: Poset,
     /// The lines that were taken for a title, a header or a rule, from 1.
     pub headings: Vec<usize>,
-    /// What else was assumed, or is odd.
-    remarks: Vec<String>,
+    /// The names of the lower and the upper column, if it has a header.
+    ends: Option<[String; 2]>,
 }
 
 impl PosetFile {
-    /// Reads a poset, however its text was saved. With no `format`, that is told from the text.
+    /// Reads a poset, however its text was saved. With no `format`, its `path` or text tells that.
     pub fn read(
         source: impl Read,
+        path: &Path,
         format: Option<PosetFormat>,
         spelling: Spelling,
         memory: MemoryBudget,
@@ -53,19 +53,11 @@ impl PosetFile {
                 .map_or_else(|cause| TextError::Io(cause).into(), PosetError::Memory),
             other => other.into(),
         })?;
-        Self::parse(&text.nfc().collect::<String>(), format, spelling, memory)
-    }
-
-    fn parse(
-        text: &str,
-        format: Option<PosetFormat>,
-        spelling: Spelling,
-        memory: MemoryBudget,
-    ) -> Result<Self, PosetError> {
+        let text = &text.nfc().collect::<String>();
         let names = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let bytes = names.count() * BYTES_A_NAME + text.len() * BYTES_A_CHARACTER;
         memory.check("it", bytes as f64)?;
-        let mut layout = Layout::guess(text, format)?;
+        let layout = Layout::guess(text, format.or(PosetFormat::of(path)))?;
         let mut relations = Relations::new(spelling, memory, bytes);
         match layout.format {
             Some(PosetFormat::Dot) => dot::read(text, &mut relations)?,
@@ -73,16 +65,14 @@ impl PosetFile {
             _ => lines::read(&layout, &mut relations)?,
         }
         let Relations { names, pairs, .. } = relations;
+        let has_signs = layout.lines.iter().any(|line| !line.signs.is_empty());
+        if pairs.is_empty() && !has_signs && format.is_none() {
+            return Err(fault("no relation is found; write `a < b`, or `a <= a` for a lone name"));
+        }
         let named = |cycle: Vec<usize>| cycle.iter().map(|&at| names[at].clone()).collect();
         let poset = Poset::new(&Vec::from_iter(names.iter().map(String::as_str)), &pairs)
             .map_err(|cycle| PosetError::Cycle(named(cycle)))?;
-
-        let has_signs = layout.lines.iter().any(|line| !line.signs.is_empty());
-        if !has_signs && let Some(names) = poset.implied_relation() {
-            let ([lower, upper], doubt) = (names.map(excerpt), "this may be a graph and no order");
-            layout.remarks.push(format!("{lower} < {upper} follows from the rest, so {doubt}"));
-        }
-        Ok(Self { poset, headings: layout.passed_over, remarks: layout.remarks })
+        Ok(Self { poset, headings: layout.passed_over, ends: layout.ends })
     }
 }
 
@@ -96,7 +86,7 @@ impl fmt::Display for PosetFile {
             let plural = if lines.len() > 1 { "s" } else { "" };
             write!(f, ", passing over line{plural} {}", lines.join(", "))?;
         }
-        self.remarks.iter().try_for_each(|remark| write!(f, "; {remark}"))
+        self.ends.iter().try_for_each(|[lower, upper]| write!(f, "; {lower:?} is below {upper:?}"))
     }
 }
 
@@ -106,7 +96,7 @@ impl FromStr for Poset {
     /// What [`fmt::Display`] wrote is read by its own fixed grammar, and only other texts are guessed at.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = read_text(text.as_bytes(), MOST_MEGABYTES)?;
-        let typed = || Ok(PosetFile::parse(&text, None, Spelling::Exact, MEMORY)?.poset);
-        stored::read(&text).map_or_else(typed, Ok)
+        let typed = || PosetFile::read(text.as_bytes(), "".as_ref(), None, Spelling::Exact, MEMORY);
+        stored::read(&text).map_or_else(|| Ok(typed()?.poset), Ok)
     }
 }

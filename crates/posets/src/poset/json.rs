@@ -12,18 +12,19 @@ use super::{
 
 /// Sets and lists are names too, so it must be one value, or one a line, or else have a key.
 pub(super) fn is_json(text: &str) -> bool {
-    let is_value = |text: &str| serde_json::from_str::<Value>(&from_python(text)).is_ok();
-    regex!(r#"^\s*(\[\s*[\[({"']|\{\s*["'])"#).is_match(text)
-        && (text.contains("\":")
-            || is_value(text)
-            || text.lines().all(|line| line.trim().is_empty() || is_value(line)))
+    let json = from_python(text);
+    let is_value = |text: &str| serde_json::from_str::<Value>(text).is_ok();
+    let is_list = || json.lines().all(|line| line.trim().is_empty() || is_value(line));
+    regex!(r#"^\s*(\[\s*[\[({"']|\{\s*["'])"#).is_match(&regex!(r"^(\s|#.*)*").replace(text, ""))
+        && (text.contains("\":") || is_value(&json) || is_list())
 }
 
-/// Python's lists, tuples and strings, as JSON.
+/// Python's lists, tuples and strings as JSON, less any comments.
 fn from_python(text: &str) -> String {
-    let string_or_bracket = regex!(r#""(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'|[()]"#);
+    let string_or_bracket = regex!(r#""(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'|[()]|#.*"#);
     let translate = |found: &Captures<'_>| match found.get(1) {
         Some(string) => format!("\"{}\"", string.as_str()),
+        None if found[0].starts_with('#') => String::new(),
         None if found[0].len() == 1 => found[0].replace('(', "[").replace(')', "]"),
         None => found[0].to_owned(),
     };

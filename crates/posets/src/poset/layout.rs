@@ -36,7 +36,7 @@ pub enum PosetFormat {
 
 impl PosetFormat {
     /// The format that a file's name stands for. A `.csv` or a `.txt` may hold anything.
-    pub fn of(path: &Path) -> Option<Self> {
+    pub(super) fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "adjlist" => Some(Self::Adjacency),
             "json" | "jsonl" => Some(Self::Json),
@@ -53,8 +53,8 @@ pub(super) struct Layout {
     /// What lies under the headings, a name to a cell and the lower first. JSON and DOT have none.
     pub lines: Vec<Line>,
     pub passed_over: Vec<usize>,
-    /// What else was assumed.
-    pub remarks: Vec<String>,
+    /// The names of the lower and the upper column.
+    pub ends: Option<[String; 2]>,
 }
 
 impl Layout {
@@ -78,26 +78,20 @@ impl Layout {
     }
 
     fn take_table(&mut self, header: &Row<'_>, ends: [usize; 2]) -> Result<(), PosetError> {
-        let mut is_shifted = true;
         for row in header.onwards(header.separator) {
             row.check().map_err(|torn| fault(torn).at(row.line))?;
             let names = ends.iter().filter_map(|&at| row.cells.get(at)).filter(|it| !it.is_empty());
-            if row.line > header.line {
+            if row.cells.len() > header.cells.len() {
+                return Err(fault("it has more cells than the header has names").at(row.line));
+            } else if row.line > header.line {
                 self.lines.push(Line::of_cells(row.line, names.cloned().collect()));
-                is_shifted &=
-                    row.cells.len() > header.cells.len() && row.cells[0].parse::<u32>().is_ok();
             }
-        }
-        // R gives its column of row numbers no cell in the header.
-        if is_shifted && !self.lines.is_empty() {
-            let doubt = "every row has more cells than this header; name every column";
-            return Err(fault(doubt).at(header.line));
         }
         self.take_header(&header.cells, ends)
     }
 
     fn take_header(&mut self, names: &[String], ends: [usize; 2]) -> Result<(), PosetError> {
-        self.remarks.push(format!("{:?} is below {:?}", names[ends[0]], names[ends[1]]));
+        self.ends = Some(ends.map(|at| names[at].clone()));
         names::check_cells(&self.lines, ends[0] > ends[1])
     }
 
@@ -144,9 +138,10 @@ impl Layout {
         self.passed_over.sort_unstable();
         names::split_at_spaces(&mut self.lines)?;
         let Some((ends, mut header)) = ends.zip(headings.pop()) else { return Ok(()) };
-        for edge in self.lines.iter_mut().filter(|line| line.signs.is_empty() && ends == [1, 0]) {
-            edge.groups[0].reverse();
+        if let Some(line) = self.lines.iter().find(|line| !line.signs.is_empty()) {
+            return Err(fault("under a header, a name with a sign goes in quotes").at(line.number));
         }
+        self.lines.iter_mut().filter(|_| ends == [1, 0]).for_each(|edge| edge.groups[0].reverse());
         header.split_at_spaces();
         self.take_header(&header.groups[0], ends)
     }

@@ -29,11 +29,12 @@ pub(super) struct Line {
     pub number: usize,
     pub groups: Vec<Vec<String>>,
     pub signs: Vec<&'static str>,
+    pub has_quotes: bool,
 }
 
 impl Line {
     pub fn of_cells(number: usize, cells: Vec<String>) -> Self {
-        Self { number, groups: vec![cells], signs: Vec::new() }
+        Self { number, groups: vec![cells], signs: Vec::new(), has_quotes: false }
     }
 
     /// Quotes and brackets keep the separators inside them as part of a name.
@@ -41,12 +42,12 @@ impl Line {
         let mut line = Self::of_cells(number, Vec::new());
         let (mut name, mut is_quoted, mut depth) = (String::new(), false, 0_usize);
         let start = text.trim_start_matches(['"', ' ', '\t', ',', ';']);
-        let is_skipped = begins_comment(start) || start.starts_with("```");
+        let is_skipped = begins_comment(start);
         let data = regex!(r"^([^<>≤≥←→≺≻]+?[\s,;])\{'[^']*':.*\}\s*$");
         let text = data.replace(without_bullet(text), "${1}{}");
         let mut rest = if is_skipped { "" } else { &text };
         while let Some(c) = rest.chars().next() {
-            if let Some((sign, after)) = leading_sign(rest) {
+            if let Some((sign, after)) = leading_sign(rest).filter(|_| !is_quoted) {
                 let next = after.strip_prefix(['-', '=']);
                 if depth > 0 {
                     return Err(fault("a sign stands inside brackets; put # before a title"));
@@ -63,7 +64,7 @@ impl Line {
             }
             rest = &rest[c.len_utf8()..];
             match c {
-                _ if QUOTES.contains(&c) => is_quoted = !is_quoted,
+                _ if QUOTES.contains(&c) => (is_quoted, line.has_quotes) = (!is_quoted, true),
                 _ if INVISIBLES.contains(&c) => {}
                 _ if is_quoted => name.push(c),
                 _ if is_relation(c) => return Err(fault(UNKNOWN_SIGN)),
@@ -84,11 +85,8 @@ impl Line {
     }
 
     fn add(&mut self, name: &str) -> Result<(), PosetError> {
-        if name.trim().starts_with('#') {
-            return Err(fault("a name cannot begin with #, and a comment needs a space before it"));
-        } else if !name.trim().is_empty() {
-            self.groups[self.signs.len()].push(tidy_name(name)?);
-        }
+        let name = (!name.trim().is_empty()).then(|| tidy_name(name)).transpose()?;
+        self.groups[self.signs.len()].extend(name);
         Ok(())
     }
 
@@ -113,18 +111,18 @@ impl Line {
     }
 }
 
-/// A name with single spaces, if it is one that a line could hold.
+/// A name with single spaces, if a line and a list of positions could both hold it.
 pub(super) fn tidy_name(name: &str) -> Result<String, PosetError> {
     let name = Vec::from_iter(name.replace(INVISIBLES, "").split_whitespace()).join(" ");
-    if regex!(r#"^$|^#|[\p{Cc}"“”<>≤≥←→≺≻]"#).is_match(&name) {
-        let rule = "has no quote, sign, control character or leading #";
+    if regex!(r#"^[',; ]*(#|```|$)|^-$|^'[=+@-]|[\p{Cc}"“”]"#).is_match(&name) {
+        let rule = "has no quote or control character, and is no comment or blank, such as #a or -";
         return Err(fault(format!("{:?} cannot be a name, which {rule}", excerpt(&name))));
     }
     Ok(name)
 }
 
 /// The sign that a text begins with, and what follows it.
-fn leading_sign(text: &str) -> Option<(&'static str, &str)> {
+pub(super) fn leading_sign(text: &str) -> Option<(&'static str, &str)> {
     let after = |ways: &[&str]| ways.iter().find_map(|way| text.strip_prefix(way));
     let may_be_sign = !text.starts_with(char::is_alphanumeric);
     may_be_sign.then(|| SIGNS.iter().find_map(|ways| Some((ways[0], after(ways)?))))?

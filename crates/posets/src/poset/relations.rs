@@ -3,6 +3,7 @@
 use chomp_context::MemoryBudget;
 use chomp_rules::excerpt;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{
     error::{PosetError, fault},
@@ -12,7 +13,7 @@ use super::{
 const MOST_RELATIONS: usize = 5_000_000;
 const BYTES_A_RELATION: usize = 64;
 
-/// What to make of names that differ only in letter case, spaces or quotes, or as `7` and `7.0` do.
+/// What to make of names that differ only in case, width, spaces or quotes, or as `7` and `7.0` do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
     /// They may be meant as one, so they are refused.
@@ -85,6 +86,7 @@ fn likeness(name: &str) -> String {
     let name = name.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(name);
     let is_reformatted = name.ends_with(".0") || name.ends_with(".00") || name.contains("E+");
     let number = name.parse::<f64>().ok().filter(|_| is_reformatted);
-    let plain = || name.trim_end_matches('.').replace(' ', "").to_lowercase();
+    let plain =
+        || String::from_iter(name.trim_end_matches('.').nfkc()).replace(' ', "").to_lowercase();
     number.map_or_else(plain, |number| number.to_string())
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use regex::regex;
 use rustc_hash::FxHashMap;
 
 use super::Poset;
@@ -11,11 +12,7 @@ impl fmt::Display for Poset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let written = |element: usize| {
             let name = &self.names[element];
-            if name.chars().all(char::is_alphanumeric) {
-                name.clone()
-            } else {
-                format!("\"{name}\"")
-            }
+            if is_bare(name) { name.clone() } else { format!("\"{name}\"") }
         };
         let mut is_upper = vec![false; self.names.len()];
         for (element, uppers) in self.uppers.iter().enumerate() {
@@ -34,27 +31,23 @@ impl fmt::Display for Poset {
 /// `None` if a text is not in this form.
 pub(super) fn read(text: &str) -> Option<Poset> {
     let (mut numbers, mut names, mut pairs) = (FxHashMap::default(), Vec::new(), Vec::new());
-    let mut number = |written| {
-        let name = name(written)?;
-        let number = *numbers.entry(name).or_insert(names.len());
-        names.extend((number == names.len()).then_some(name));
-        Some(number)
-    };
+    let relation = regex!(r#"^("[^"\p{Cc}]+"|[^" ]+) (<=?) ("[^"\p{Cc}]+"|[^" ]+)$"#);
     for line in text.lines().filter(|line| !line.is_empty()) {
-        match line.split_once(" <= ") {
-            Some((lone, again)) => _ = number(lone).filter(|_| lone == again)?,
-            None => {
-                let (lower, upper) = line.split_once(" < ")?;
-                pairs.push([number(lower)?, number(upper)?]);
-            }
+        let (_, [lower, sign, upper]) = relation.captures(line)?.extract();
+        let [lower, upper] = [lower, upper].map(|written| {
+            let name = written.trim_matches('"');
+            let number = *numbers.entry(name).or_insert(names.len());
+            names.extend((number == names.len()).then_some(name));
+            (is_bare(written) || name != written && name.trim() == name).then_some(number)
+        });
+        match (lower?, sign, upper?) {
+            (lower, "<", upper) => pairs.push([lower, upper]),
+            (lone, _, again) => (lone == again).then_some(())?,
         }
     }
     Poset::new(&names, &pairs).ok()
 }
 
-fn name(written: &str) -> Option<&str> {
-    let quoted = written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let is_whole = |name: &&str| !name.contains(|c: char| c.is_control() || "\"<>".contains(c));
-    let bare = || written.chars().all(char::is_alphanumeric).then_some(written);
-    quoted.or_else(bare).filter(is_whole).filter(|name| !name.is_empty() && name.trim() == *name)
+fn is_bare(name: &str) -> bool {
+    name.chars().all(char::is_alphanumeric)
 }

@@ -90,10 +90,10 @@ fn role(line: &Line, below: &[Line]) -> Option<Role> {
 /// Whether these are two words for columns, or count columns (`X1,X2`) above names that count nothing.
 fn may_name_columns(names: &[&str], below: &FxHashSet<&str>) -> bool {
     let [first, second] = *names else { return false };
-    let is_word = |name| is_side(name) || ELEMENT.found_in(name) || END.found_in(name);
+    let is_word = |name| ELEMENT.found_in(name) || END.found_in(name);
     let is_counted = |name: &str| letters(name) > 0 && stem(name) != name;
     let counts = [first, second].map(|name| name.strip_prefix(stem(first)));
-    is_word(first) && is_word(second)
+    (is_side(first) || is_side(second) || is_word(first) && is_word(second))
         || names == ["V1", "V2"]
         || is_counted(first)
             && matches!(counts, [Some("0"), Some("1")] | [Some("1"), Some("2")])

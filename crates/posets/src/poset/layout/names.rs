@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 
 use crate::poset::{
     error::{PosetError, fault},
-    line::{Line, NO_DATA, is_open, words},
+    line::{Line, NO_DATA, is_open, leading_sign, words},
 };
+
+const ODD_CELL: &str = "a cell may be a name, a missing value or a list; empty it, or write a < b";
 
 /// Makes a cell that is alone on its line into its words, unless other lines show it to be a name.
 pub(super) fn split_at_spaces(lines: &mut [Line]) -> Result<(), PosetError> {
@@ -20,6 +22,7 @@ pub(super) fn split_at_spaces(lines: &mut [Line]) -> Result<(), PosetError> {
     let is_lone = |line: &&Line| line.listed().is_some_and(|names| names.len() == 1);
     let has_joined_names =
         lines.iter().filter(|it| !is_lone(it)).flat_map(Line::names).any(is_joined);
+    check_spaces(lines, &plain)?;
     for line in lines {
         let Some([cell]) = line.cells().filter(|cells| !plain.contains(&cells[0])) else {
             continue;
@@ -32,7 +35,8 @@ pub(super) fn split_at_spaces(lines: &mut [Line]) -> Result<(), PosetError> {
             }
             names => has_spaced_names && names.iter().any(|&name| !plain.contains(name)),
         };
-        if is_doubtful {
+        // A spreadsheet may have quoted a whole line.
+        if is_doubtful || cell.char_indices().any(|(at, _)| leading_sign(&cell[at..]).is_some()) {
             let doubt = "it may be an edge, or one name; write `a < b`, or `a <= a`";
             return Err(fault(doubt).at(line.number));
         }
@@ -41,17 +45,34 @@ pub(super) fn split_at_spaces(lines: &mut [Line]) -> Result<(), PosetError> {
     Ok(())
 }
 
-/// Under a header, `NA` is a missing value. What a task depends on may be a list, or a dash.
-pub(super) fn check_cells(lines: &[Line], lists_prerequisites: bool) -> Result<(), PosetError> {
-    let list_or_nothing = regex!(r"^(-|[Nn]one)$|^([^(\[{].*)?[,;]");
-    for (line, name) in lines.iter().flat_map(|line| line.names().map(|name| (line.number, name))) {
-        if is_open(name) {
-            return Err(fault("a bracket is not closed; quote a name that has a comma").at(line));
-        } else if is_missing(name) || lists_prerequisites && list_or_nothing.is_match(name) {
-            let doubt = "a cell may be a name, a missing value or a list; leave a missing value \
-                empty, or write `a < b` lines";
-            return Err(fault(doubt).at(line));
+/// Beside a sign, a space may also part two relations, as in `1<2 3<4`, or two elements.
+fn check_spaces(lines: &[Line], plain: &FxHashSet<String>) -> Result<(), PosetError> {
+    let is_spaced = |name: &&String| words(name).len() > 1;
+    let ends = lines.iter().flat_map(|line| [&line.groups[0], &line.groups[line.signs.len()]]);
+    let has_spaced_ends = ends.flatten().any(|name| is_spaced(&name));
+    let is_two = |name: &&String| words(name).iter().all(|&word| plain.contains(word));
+    for line in lines.iter().filter(|line| !line.signs.is_empty() && !line.has_quotes) {
+        let mut spaced = line.groups.iter().flatten().filter(is_spaced);
+        if let Some(name) = spaced.find(|name| !has_spaced_ends || is_two(name)) {
+            let doubt = "may be one name or several; quote it, or write one relation a line";
+            return Err(fault(format!("{:?} {doubt}", excerpt(name))).at(line.number));
         }
+    }
+    Ok(())
+}
+
+/// Under a header, `NA` is a missing value. What a task depends on may be a list, or `none`.
+pub(super) fn check_cells(lines: &[Line], lists_prerequisites: bool) -> Result<(), PosetError> {
+    let list = regex!(r"^[Nn]one$|^([^(\[{].*)?[,;]");
+    for Line { number, groups, .. } in lines {
+        let is_odd = |name: &String| is_missing(name) || lists_prerequisites && list.is_match(name);
+        let doubt = match &groups[0][..] {
+            names if names.iter().any(|name| is_open(name)) => "a bracket is not closed; quote it",
+            [name] if name.eq_ignore_ascii_case("total") => "it may be a total, and no element",
+            names if names.iter().any(is_odd) => ODD_CELL,
+            _ => continue,
+        };
+        return Err(fault(doubt).at(*number));
     }
     Ok(())
 }
@@ -68,9 +89,8 @@ pub(super) fn check_meant(lines: &[Line]) -> Result<(), PosetError> {
         };
         if let Some(name) = line.names().find(is_stray) {
             let other = if name.contains('[') { ", or `--format dot` for Graphviz" } else { "" };
-            let advice = format!("use `poset --format edges` if it is one{other}");
-            let doubt = format!("{:?} is hardly a name; {advice}", excerpt(name));
-            return Err(fault(doubt).at(line.number));
+            let doubt = format!("is hardly a name; use `poset --format edges` if it is one{other}");
+            return Err(fault(format!("{:?} {doubt}", excerpt(name))).at(line.number));
         }
     }
     Ok(())
