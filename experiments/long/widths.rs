@@ -85,6 +85,7 @@ fn train(lab: &Lab, config: &Path, seed: u64, folder: &Path) -> Result<()> {
         settings: &[format!("seed={seed}")],
         out: Some(folder.to_owned()),
         coords: Coords::Standard,
+        model: None,
         observe: &mut |_| {},
     })?;
     Ok(())

@@ -1,11 +1,11 @@
-"""Trains sb3-contrib's MaskablePPO through the Gymnasium environment, and certifies it.
+"""Trains sb3-contrib's MaskablePPO through the Gymnasium environment, and records it as a run.
 
-Usage: train.py SEED [STEPS [BOARD]]. It prints the JSON of `evaluate`, with win rates.
+Usage: train.py FOLDER SEED [STEPS [BOARD]]. It prints the JSON of its last scores, with win rates.
 """
 
 import json
+import math
 import sys
-import time
 
 import chomp_lab as chomp
 import gymnasium
@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
 
-seed = int(sys.argv[1])
-steps = int(sys.argv[2]) if len(sys.argv) > 2 else 200_000
-board = sys.argv[3] if len(sys.argv) > 3 else "10x11"
+ENVIRONMENTS, STEPS_EACH, POINTS = 16, 128, 7
+
+folder, seed = sys.argv[1], int(sys.argv[2])
+steps = int(sys.argv[3]) if len(sys.argv) > 3 else 200_000
+board = sys.argv[4] if len(sys.argv) > 4 else "10x11"
 cols = int(board.split("x")[1])
 torch.set_num_threads(1)
 
@@ -46,12 +48,18 @@ def win_rate(policy: chomp.Policy, opponent: str) -> float:
     return results / 2000
 
 
-model = MaskablePPO(
-    "MlpPolicy", make_vec_env(environment, 16, seed), n_steps=128, batch_size=256, seed=seed
-)
-began = time.process_time()
-model.learn(steps)
-cost = {"seed": seed, "steps": steps, "cpu_seconds": round(time.process_time() - began)}
+games = make_vec_env(environment, ENVIRONMENTS, seed)
+model = MaskablePPO("MlpPolicy", games, n_steps=STEPS_EACH, batch_size=256, seed=seed)
+# An iteration is one rollout, and the training on it.
+rollout = ENVIRONMENTS * STEPS_EACH
+iterations = math.ceil(steps / rollout)
+with chomp.record(folder, board, seed=seed) as run:
+    for iteration in sorted(
+        {math.ceil(iterations * point / POINTS) for point in range(1, POINTS + 1)}
+    ):
+        model.learn(iteration * rollout - model.num_timesteps, reset_num_timesteps=False)
+        loss = model.logger.name_to_value["train/loss"]
+        scores = run.score(maskable_ppo, iteration, loss=loss, steps=model.num_timesteps)
 rates = {f"beats_{name}": win_rate(maskable_ppo, name) for name in ("classic", "random", "exact")}
 controls = {f"{name}_beats_classic": win_rate(name, "classic") for name in ("random", "classic")}
-print(json.dumps(chomp.evaluate(maskable_ppo, board) | cost | rates | controls))
+print(json.dumps(scores | {"steps": steps} | rates | controls))

@@ -77,8 +77,13 @@ fn checkpoints_are_scored_while_the_run_goes_on_and_the_learner_is_none_the_wise
         String::from_utf8_lossy(&fs::read(chomp.path(name)).unwrap_or_default()).contains(word)
     };
     let is_scored = || {
+        let has_scores = |name: &String| has(&format!("endless/{name}"), "certified_rectangles");
         has("endless/curve.jsonl", "accuracy")
-            && has("endless/events.out.tfevents.chomp", "certified_rectangles")
+            && chomp
+                .list("endless")
+                .iter()
+                .filter(|name| name.starts_with("events"))
+                .any(has_scores)
     };
     wait_until(|| is_scored() || child.try_wait().unwrap().is_some());
     child.kill().unwrap();

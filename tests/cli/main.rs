@@ -22,6 +22,7 @@ mod ordinals;
 mod other_tools;
 mod policies;
 mod proving;
+mod recordings;
 mod refusals;
 mod relatives;
 mod reporting;

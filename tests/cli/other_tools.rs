@@ -1,10 +1,28 @@
 //! What we write, in the hands of the programs that it is for.
 
-use std::fs;
+use std::{fs, time::SystemTime};
 
 use serde_json::{Value, json};
 
 use crate::harness::{Sandbox, TINY};
+
+#[test]
+fn event_files_have_the_usual_names_even_in_a_run_of_the_first_release() {
+    let chomp = Sandbox::new();
+    let began = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    for iterations in [21, 22] {
+        chomp.text(&format!("train --resume td-v1 --set iterations={iterations}"));
+    }
+    let mut names = chomp.list("td-v1");
+    names.retain(|name| name.contains("tfevents"));
+    let iterations_in = |name: &String| {
+        let (time, host) = name.strip_prefix("events.out.tfevents.")?.split_once('.')?;
+        let bytes = fs::read(chomp.path("td-v1").join(name)).ok()?;
+        (time.parse::<u64>().ok()? >= began && !host.is_empty())
+            .then(|| String::from_utf8_lossy(&bytes).matches("believed_lost").count())
+    };
+    assert_eq!(Vec::from_iter(names.iter().map(iterations_in)), [Some(21), Some(1)]);
+}
 
 #[test]
 #[ignore = "needs TensorBoard"]

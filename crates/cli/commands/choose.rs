@@ -127,7 +127,7 @@ fn write_moves<R: Rules>(
     let moves = Checked(rules, chooser).choose(positions)?;
     let (coords, simulations) = (out.coords, Some(player.simulations).filter(|&count| count > 0));
     let (supervised, marks) = (player.is_supervised(), marks(player));
-    let network = network.filter(|_| out.wants_json || draws);
+    let network = network.filter(|network| network.ranks_moves() && (out.wants_json || draws));
     for (positions, moves) in positions.chunks(AT_ONCE).zip(moves.chunks(AT_ONCE)) {
         let written: Vec<_> = positions.iter().map(|position| rules.write(position)).collect();
         let policies = network.map(|network| network.policies(&written)).transpose()?;

@@ -61,6 +61,7 @@ impl Train {
             settings: &self.set,
             out: self.out,
             coords: out.coords,
+            model: None,
             observe,
         };
         let finished = machine.lab(Device::Cpu)?.train(request)?;

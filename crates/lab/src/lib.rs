@@ -28,7 +28,7 @@ pub use games::{AnyBoard, AnyPosition, BoardError, Words};
 pub use lab::Lab;
 pub use players::{LoadedNetwork, NamedPlayer, PlayerOptions, supervision_mark};
 pub use report::draw_laws;
-pub use run::{CurvePoint, Run};
+pub use run::{CurvePoint, Record, Run};
 pub use scoring::{
     EvalRequest, FinishedRun, Pairing, PositionRow, RunJson, Scores, SplitRequest, Verdict,
 };

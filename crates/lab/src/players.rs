@@ -5,14 +5,14 @@ mod networks;
 use std::{path::Path, sync::Arc, time::Duration};
 
 use chomp_judge::{BuiltIn, ExternalPlayer, Identity, Illegal, split_search};
-use chomp_learner::Provenance;
+use chomp_learner::{Model, Provenance};
 use chomp_posets::{PosetGame, Remains, Take};
 use chomp_rules::{Bite, Board, Game, Player, Position, Rules};
 use chomp_solver::Solvable;
 
 use self::networks::AnyNetwork;
 pub use self::networks::LoadedNetwork;
-use crate::{AnyBoard, Lab, LabError, run::RunFolder};
+use crate::{AnyBoard, Lab, LabError, files, run::RunFolder};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -121,6 +121,15 @@ impl NamedPlayer {
         }
     }
 
+    /// This player by the caller's network itself, of which its checkpoint holds only the answers.
+    pub fn with_model(&self, model: Arc<dyn Model>, simulations: u32) -> Result<Self, LabError> {
+        let network = self.network().map(|it| it.of_model(model, simulations)).transpose()?;
+        let network = network.flatten().ok_or_else(|| {
+            files::unusable(Path::new(&self.name), "it was not trained with a network of your own")
+        })?;
+        Ok(Self { simulations, kind: Kind::Network(network.into()), ..self.clone() })
+    }
+
     /// The network that it is, if it is one.
     pub fn network(&self) -> Option<&LoadedNetwork> {
         if let Kind::Network(network) = &self.kind { Some(network) } else { None }
@@ -159,7 +168,7 @@ impl NamedPlayer {
             name: self.name.clone(),
             method: self.provenance().map(|provenance| provenance.method.to_string()),
             body: network.map(|network| network.provenance().network.body.to_string()),
-            weights: network.map(|network| network.weight_count()),
+            weights: network.and_then(|network| network.weight_count()),
             supervised: self.is_supervised(),
             simulations: self.simulations,
         }
@@ -197,6 +206,7 @@ impl NamedPlayer {
     /// The probability that it gives to each bite: a network with no search, or an engine by its scores.
     pub fn bar_policy(&self, position: &Position) -> Result<Option<Vec<(Bite, f32)>>, LabError> {
         Ok(match self.network().and_then(LoadedNetwork::on_bars) {
+            Some(network) if !network.ranks_moves() => None,
             Some(network) => Some(network.policy(position)?),
             None => self.external().map(|player| player.policy(position)).transpose()?.flatten(),
         })

@@ -46,7 +46,7 @@ impl Lab {
             curves.push(curve);
         }
         drop(task);
-        let baselines = self.baselines(&groups)?;
+        let baselines = self.baselines(&sections)?;
 
         let (mut plots, mut pictures) = (Vec::new(), Vec::new());
         for plot in curves::plots(&groups, &curves, &sections, &baselines) {

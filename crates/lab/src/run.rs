@@ -5,6 +5,7 @@ mod curve;
 mod events;
 mod folder;
 mod metrics;
+mod record;
 mod state;
 
 use std::{
@@ -12,13 +13,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use self::curve::CurvePoint;
+use chomp_learner::Method;
+
 pub(crate) use self::{
     clock::Clock,
     folder::{RunFolder, SWEEP_MANIFEST, Series},
     metrics::{MetricsLog, TimedMetrics},
     state::SavedState,
 };
+pub use self::{curve::CurvePoint, record::Record};
 use crate::{LabError, RunConfig, files};
 
 /// What has been learned depends on these keys, and on those in these sections.
@@ -79,6 +82,9 @@ impl Run {
     pub(crate) fn resume(path: &Path, overrides: &[String]) -> Result<Self, LabError> {
         let folder = RunFolder::open(path)?;
         let _lock = folder.lock()?;
+        if folder.config(&[]).is_ok_and(|config| config.method == Method::External) {
+            return Err(folder.unusable("it only records a training loop of your own"));
+        }
         let (mut notes, mut saved) = (Vec::new(), None);
         for (_, path) in folder.list(Series::States)?.into_iter().rev() {
             match SavedState::load(&path)? {
@@ -153,7 +159,7 @@ impl Run {
         if folder.config(&[]).ok().as_ref() != Some(&self.config) {
             folder.save_config(&self.config)?;
         }
-        for series in [Series::States, Series::Checkpoints] {
+        for series in [Series::States, Series::Checkpoints, Series::Weights] {
             folder.prune(series, |iteration| iteration <= done)?;
         }
         MetricsLog::open(folder, done, self.config.score_checkpoints)

@@ -3,17 +3,20 @@
 mod iterations;
 mod shortage;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use chomp_learner::{Body, Learner, LearnerError, Metrics, Model, Syllabus};
+use chomp_learner::{Learner, LearnerError, Metrics, Model, Syllabus};
 use chomp_rules::{Board, Chomp, Coords, Encode, Game, Outlines, State};
 use chomp_solver::Solvable;
 
 pub use self::shortage::Shortage;
 pub(crate) use self::shortage::Shortages;
 use crate::{
-    AnyBoard, ConfigSource, CurvePoint, FinishedRun, Lab, LabError, Run, RunConfig,
-    run::{Clock, Destination},
+    AnyBoard, ConfigSource, CurvePoint, FinishedRun, Lab, LabError, Run, RunConfig, files,
+    run::{Destination, RunFolder, SavedState},
     scoring::{CheckpointScorer, Footprint},
 };
 
@@ -38,6 +41,8 @@ pub struct TrainRequest<'a> {
     pub out: Option<PathBuf>,
     /// How a board is written.
     pub coords: Coords,
+    /// The caller's network, for the body `external`.
+    pub model: Option<Arc<dyn Model>>,
     /// Told of the run as it goes. To stop it, cancel the lab's context.
     pub observe: &'a mut dyn FnMut(TrainingEvent<'_>),
 }
@@ -84,7 +89,7 @@ impl Lab {
     /// Trains a run to its end, and scores it. If it is cancelled on the way, it is saved, and stops
     /// with [`LabError::Interrupted`]. A run that is refused leaves no folder.
     pub fn train(&self, request: TrainRequest<'_>) -> Result<FinishedRun, LabError> {
-        let TrainRequest { source, settings, out, coords, observe } = request;
+        let TrainRequest { source, settings, out, coords, model, observe } = request;
         let (config, folder, resumed) = match &source {
             RunSource::Resume(path) => {
                 let run = Run::resume(path, settings)?;
@@ -95,28 +100,33 @@ impl Lab {
                 .map(|(config, folder)| (config, folder, None))?,
         };
         let lab = &self.on(config.device)?;
-        let (run, learned) = lab.with_learner(&config, |learner, needs| {
+        let (run, learned, log) = lab.with_learner(&config, model.clone(), |learner, needs| {
             let learner = match resumed.as_ref().and_then(|run| run.saved.as_ref()) {
-                Some(saved) => learner.restored(&saved.snapshot)?,
+                Some(saved) => {
+                    let learner = learner.restored(&saved.snapshot)?;
+                    model.iter().try_for_each(|model| restore(&**model, saved, &folder))?;
+                    learner
+                }
                 None => lab.with_first_weights(learner, &config)?,
             };
             let destination = out.map_or(Destination::FirstFree(folder), Destination::Exactly);
             let mut run = resumed.map_or_else(|| Run::create(&destination, config.clone()), Ok)?;
             run.weights = learner.weight_count();
             observe(TrainingEvent::Began(&run, needs.positions));
-            let learner = iterations::train(
+            let (learner, log) = iterations::train(
                 lab,
                 &mut run,
                 learner,
+                model.as_deref(),
                 lab.live_scorer(&config, needs),
                 observe,
             )?;
             let states = if config.method.keeps_tables() { needs.positions as u64 } else { 0 };
             let visited = (0..states).map(|state| learner.has_visited(State(state))).collect();
-            Ok((run, Learned { visited, is_self_checked: learner.is_perfect() }))
+            Ok((run, Learned { visited, is_self_checked: learner.is_perfect() }, log))
         })?;
         observe(TrainingEvent::Ended);
-        lab.score_run(&run, learned)
+        lab.score_run(&run, learned, log)
     }
 
     /// The config of a source with some overrides, and the folder that its run is named after.
@@ -129,40 +139,11 @@ impl Lab {
         let source = match source {
             RunSource::Config(name) => ConfigSource::named(name, coords, self)?,
             RunSource::Board(board) => ConfigSource::fitted(board, coords, self)?,
-            RunSource::Resume(run) => ConfigSource::named(&run.join("config.toml"), coords, self)?,
+            RunSource::Resume(run) => {
+                return Ok((RunFolder::open(run)?.config(settings)?, run.clone()));
+            }
         };
         Ok((source.read(|file| RunConfig::read(file, settings))?, source.folder()))
-    }
-
-    /// Trains the caller's network by a config, with no run, and says whether the learner's own
-    /// checks found nothing to mend.
-    pub fn train_model(
-        &self,
-        config: &RunConfig,
-        model: Box<dyn Model>,
-        observe: &mut dyn FnMut(TrainingEvent<'_>),
-    ) -> Result<bool, LabError> {
-        // It will be asked about either twin, and the body only holds its place.
-        let (mut config, clock) = (config.clone(), Clock::start((0.0, 0.0)));
-        let network = &mut config.learner.network;
-        (network.symmetric, network.body, network.slots) = (false, Body::Tuples, 1);
-        self.with_learner(&config, |learner, _| {
-            let mut learner = learner.with_model(model)?;
-            clock.limit(&mut learner, &config);
-            while let Some(metrics) = &learner.iterate()? {
-                let (seconds, cpu_seconds) = clock.read();
-                learner.spend_time(config.time_spent((seconds, cpu_seconds)));
-                let progress = TrainingProgress {
-                    metrics,
-                    seconds,
-                    spent: learner.spent(),
-                    latest_score: None,
-                };
-                observe(TrainingEvent::Iterated(progress));
-                self.context().check_cancelled()?;
-            }
-            Ok(learner.is_perfect())
-        })
     }
 
     /// Where scoring does not fit beside training, checkpoints are scored afterwards.
@@ -178,19 +159,24 @@ impl Lab {
     fn with_learner<T>(
         &self,
         config: &RunConfig,
+        model: Option<Arc<dyn Model>>,
         work: impl FnOnce(Learner<'_>, Needs) -> Result<T, LabError>,
     ) -> Result<T, LabError> {
         match &config.board {
-            &AnyBoard::Chomp(bar) => match Outlines::new(bar)
-                .filter(|_| !config.method.keeps_tables())
-            {
-                Some(game) => {
-                    self.learn(&game.within(config.train_within.unwrap_or(bar)), None, config, work)
+            &AnyBoard::Chomp(bar) => {
+                match Outlines::new(bar).filter(|_| !config.method.keeps_tables()) {
+                    Some(game) => self.learn(
+                        &game.within(config.train_within.unwrap_or(bar)),
+                        None,
+                        config,
+                        model,
+                        work,
+                    ),
+                    None => self.learn(&Chomp::new(bar)?, config.train_within, config, model, work),
                 }
-                None => self.learn(&Chomp::new(bar)?, config.train_within, config, work),
-            },
+            }
             AnyBoard::Relative(relative) => {
-                self.learn(&self.relative(relative)?, None, config, work)
+                self.learn(&self.relative(relative)?, None, config, model, work)
             }
         }
     }
@@ -200,6 +186,7 @@ impl Lab {
         game: &(impl Game + Encode + Solvable),
         within: Option<Board>,
         config: &RunConfig,
+        model: Option<Arc<dyn Model>>,
         work: impl FnOnce(Learner<'_>, Needs) -> Result<T, LabError>,
     ) -> Result<T, LabError> {
         let bytes = config.memory(game, self.context().threads().get())?;
@@ -213,7 +200,7 @@ impl Lab {
         let truth = config.method.is_supervised().then(|| game.oracle(&self.solver)).transpose()?;
         let syllabus = Syllabus { within, labels: truth.as_deref().map(|truth| truth as _) };
         let needs = Needs { positions: game.dimensions().states, bytes };
-        work(Learner::new(game, config, syllabus, &self.workers)?, needs)
+        work(Learner::of_model(game, config, syllabus, &self.workers, model)?, needs)
     }
 
     /// Gives a new learner the weights that `start_from` names.
@@ -232,4 +219,12 @@ impl Lab {
         }
         Ok(learner.starting_from(&start.checkpoint, start.game)?)
     }
+}
+
+/// Gives the caller's network the weights and the optimiser of a state.
+fn restore(model: &dyn Model, saved: &SavedState, run: &Path) -> Result<(), LabError> {
+    if saved.model.is_empty() {
+        return Err(files::unusable(run, "its network had no way to save its weights"));
+    }
+    Ok(model.load(&saved.model).ok_or(LearnerError::Model)?)
 }

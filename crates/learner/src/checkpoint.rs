@@ -6,14 +6,17 @@ use std::{
     path::Path,
 };
 
-use chomp_rules::{Chomp, Dimensions, Outline};
+use chomp_rules::{Bite, Board, Chomp, Dimensions, Outline};
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, LearnerError, Method, NetworkConfig, NoBurn, network::Shape};
+use crate::{
+    Body, LearnerError, Method, NetworkConfig, NoBurn,
+    network::{Shape, recording},
+};
 
 const MAGIC: &[u8; 8] = b"CHOMPNET";
 /// Each format is the one before with more methods, bodies and keys. A file has the lowest it can.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// The most bytes of a header, which may spell out a poset.
 const LONGEST_HEADER: u32 = 4_000_000;
 
@@ -30,6 +33,18 @@ pub struct Provenance {
     pub seed: u64,
     /// The iterations that it was trained for.
     pub iteration: u32,
+    /// The caller's network, if the checkpoint holds only its answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub external: Option<ExternalNetwork>,
+}
+
+/// What is known of a [`Model`](crate::Model) without its code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExternalNetwork {
+    /// The board that it learned, of which its answers may cover only a box.
+    pub board: Board,
+    /// The number of its weights, if it said.
+    pub weights: Option<usize>,
 }
 
 impl Provenance {
@@ -37,6 +52,7 @@ impl Provenance {
         let (network, usual) = (self.network, NetworkConfig::default());
         let has_first_keys = (network.window, network.slots) == (usual.window, usual.slots);
         match network.body {
+            Body::External => 5,
             Body::Resnet => 4,
             _ if self.method == Method::PolicyIteration || network.inputs != usual.inputs => 4,
             _ if network.sheets != usual.sheets => 3,
@@ -47,7 +63,8 @@ impl Provenance {
     }
 }
 
-/// A trained network or, for [`Method::MemoryOnly`], a table with a logit for every position.
+/// A trained network or, for [`Method::MemoryOnly`], a table with a logit for every position. For
+/// [`Body::External`] it is a *recording*: the player's answer in every position.
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
     pub(crate) provenance: Provenance,
@@ -79,6 +96,19 @@ fn damaged(cause: impl ToString) -> CheckpointError {
 }
 
 impl Checkpoint {
+    /// The recording of a player that is known only by its bite in each state of a bar.
+    pub fn of_bites(board: Board, bites: &[Option<Bite>], seed: u64, iteration: u32) -> Self {
+        let provenance = Provenance {
+            board: board.to_string(),
+            method: Method::External,
+            network: NetworkConfig { body: Body::External, symmetric: false, ..Default::default() },
+            seed,
+            iteration,
+            external: None,
+        };
+        Self { provenance, weights: recording::of_bites(board, bites) }
+    }
+
     /// What the network is.
     pub fn provenance(&self) -> &Provenance {
         &self.provenance
@@ -132,9 +162,17 @@ impl Checkpoint {
         Ok(Self { provenance, weights })
     }
 
-    /// The number of the checkpoint's weights.
-    pub fn weight_count(&self) -> usize {
-        self.weights.len()
+    /// The number of its network's weights, unless it is a recording that does not say.
+    pub fn weight_count(&self) -> Option<usize> {
+        match self.is_recording() {
+            true => self.provenance.external?.weights,
+            false => Some(self.weights.len()),
+        }
+    }
+
+    /// Whether it holds a player's answers, and not its weights.
+    pub fn is_recording(&self) -> bool {
+        self.provenance.network.body == Body::External && self.has_network()
     }
 
     /// Whether the checkpoint is a network, and not the table of [`Method::MemoryOnly`].
@@ -157,7 +195,7 @@ impl Checkpoint {
             LearnerError::NoBurn(cause) => CheckpointError::NoBurn(cause),
             cause => damaged(cause),
         })?;
-        match (self.weights.len(), shape.weight_count()) {
+        match (self.weights.len(), shape.architecture.checkpoint_length(&shape)) {
             (count, wanted) if count == wanted => Ok(shape),
             (count, wanted) => {
                 Err(damaged(format!("it has {count} weights, but its header calls for {wanted}")))

@@ -22,6 +22,9 @@ pub enum LearnerError {
     /// The loss or a weight is no longer a number.
     #[error("the loss became NaN or infinite in iteration {0}; try lower learning rates")]
     Diverged(u32),
+    /// A call to the caller's network failed.
+    #[error("the network of your own failed")]
+    Model,
     /// The body or the method cannot be used on this game.
     #[error("{0}")]
     Unsuited(&'static str),

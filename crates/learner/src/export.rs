@@ -32,6 +32,11 @@ pub enum ExportError {
     /// It is the table of a method that learns no network.
     #[error("it has no network")]
     NoNetwork,
+    /// It holds the answers of a player that is not ours.
+    #[error(
+        "it holds only the answers of a player of your own; any weights are beside it, as safetensors"
+    )]
+    Recording,
     /// Its weights are not those of a network for the game.
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
@@ -53,6 +58,9 @@ impl Checkpoint {
     pub fn export(&self, game: Dimensions, format: ExportFormat) -> Result<Vec<u8>, ExportError> {
         if !self.has_network() {
             return Err(ExportError::NoNetwork);
+        }
+        if self.is_recording() {
+            return Err(ExportError::Recording);
         }
         let (shape, mut rest) = (self.shape(game)?, &self.weights[..]);
         let parameter = |layout: Layout| {

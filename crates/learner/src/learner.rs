@@ -1,12 +1,14 @@
-use chomp_rules::{Dimensions, Encode, Game, State};
+use std::sync::Arc;
+
+use chomp_rules::{Chomp, Dimensions, Encode, Game, State};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Checkpoint, Deadline, HeadMetrics, LearnerConfig, LearnerError, Method, Provenance, Syllabus,
-    Until, Workers,
+    Body, Checkpoint, Deadline, ExternalNetwork, HeadMetrics, LearnerConfig, LearnerError,
+    Provenance, Syllabus, Until, Workers,
     config::is_default,
     methods::{Algorithm, Report, Round, Setup},
-    network::{External, Model},
+    network::{External, Model, recording},
     random,
     stopwatch::{Phase, Stopwatch},
     trainer::{SavedTrainer, Trainer},
@@ -23,11 +25,13 @@ pub struct Metrics {
     #[serde(flatten)]
     pub heads: Option<HeadMetrics>,
     /// The positions visited so far, with their twins. For a method with no tables, its buffer's.
+    #[serde(default)]
     pub visited: usize,
     /// How many of those the memory believes lost, if the method has a memory. For one with a
     /// buffer, how many have the target "lost".
     pub believed_lost: Option<usize>,
     /// The positions that the network was asked about in this iteration.
+    #[serde(default)]
     pub asked: usize,
     /// The positions that a search labelled in this iteration, if the method trains a policy.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -50,6 +54,8 @@ pub struct Learner<'a> {
     is_perfect: bool,
     workers: &'a Workers,
     phases: Vec<Phase>,
+    /// The trainer's network, if it is the caller's own.
+    external: Option<External>,
 }
 
 impl<'a> Learner<'a> {
@@ -60,11 +66,39 @@ impl<'a> Learner<'a> {
         syllabus: Syllabus<'a>,
         workers: &'a Workers,
     ) -> Result<Self, LearnerError> {
+        Self::of_model(game, config, syllabus, workers, None)
+    }
+
+    /// A new learner whose network may be the caller's, as it must be for the body `external`.
+    pub fn of_model(
+        game: &'a (impl Game + Encode),
+        config: &LearnerConfig,
+        syllabus: Syllabus<'a>,
+        workers: &'a Workers,
+        model: Option<Arc<dyn Model>>,
+    ) -> Result<Self, LearnerError> {
         let shape = config.shape(game.dimensions())?;
         if syllabus.labels.is_some() != config.method.is_supervised() {
             return Err(LearnerError::Labels);
         }
-        let algorithm = config.method.begin(game, Setup { config, shape, syllabus, workers });
+        let external = match (model, shape.filter(|shape| shape.config.body == Body::External)) {
+            (Some(model), Some(shape)) => Some(External::new(model, &shape, &config.training)),
+            (None, None) => None,
+            (Some(_), None) => {
+                return Err(LearnerError::Unsuited(
+                    "this run has no place for a network of your own: it has one of the lab's, or none",
+                ));
+            }
+            (None, Some(_)) => {
+                return Err(LearnerError::Unsuited(
+                    "the body `external` is a network of your own: pass it to Python's `train`, as `network=`",
+                ));
+            }
+        };
+        let mut algorithm = config.method.begin(game, Setup { config, shape, syllabus, workers });
+        if let Some((trainer, external)) = algorithm.trainer_mut().zip(external.clone()) {
+            trainer.network = Box::new(external);
+        }
         let config = config.clone();
         Ok(Self {
             config,
@@ -74,6 +108,7 @@ impl<'a> Learner<'a> {
             is_perfect: false,
             workers,
             phases: Vec::new(),
+            external,
         })
     }
 
@@ -93,26 +128,15 @@ impl<'a> Learner<'a> {
         if checkpoint.provenance.method.is_supervised() && !self.config.method.is_supervised() {
             return Err(refuse(&"they were trained on the solver's labels, and this run is not"));
         }
+        if self.external.is_some() || checkpoint.is_recording() {
+            return Err(refuse(&"a network of your own takes and gives weights only in Python"));
+        }
         let trainer = self.algorithm.trainer_mut().filter(|_| checkpoint.has_network());
         let trainer = trainer.ok_or_else(|| refuse(&"`memory_only` has no network"))?;
 
         let shape = checkpoint.shape(game).map_err(|cause| refuse(&cause))?;
         let weights = trainer.shape.inherit(&shape, &checkpoint.weights);
         trainer.network.set_weights(&weights.map_err(|cause| refuse(&cause))?);
-        Ok(self)
-    }
-
-    /// Puts the caller's network in the place of its own. It then has no checkpoint to give.
-    pub fn with_model(mut self, model: Box<dyn Model>) -> Result<Self, LearnerError> {
-        let trainer = self.algorithm.trainer_mut().filter(|_| self.config.method == Method::Td);
-        let Some((bar, trainer)) =
-            trainer.and_then(|trainer| Some((trainer.shape.game.bar?, trainer)))
-        else {
-            return Err(LearnerError::Unsuited(
-                "a network of your own learns a bar, by the method \"td\"",
-            ));
-        };
-        trainer.network = Box::new(External { model, rows: bar.rows() as usize });
         Ok(self)
     }
 
@@ -127,16 +151,21 @@ impl<'a> Learner<'a> {
         self.time_spent = share;
     }
 
-    /// Lets an iteration be cut short, once a budget of time is spent.
+    /// Lets an iteration be cut short, once a budget of time is spent or a model has failed.
     pub fn set_deadline(&mut self, deadline: Deadline) {
+        let external = self.external.clone();
+        let is_over = move || deadline() || external.as_ref().is_some_and(External::has_failed);
         if let Some(trainer) = self.algorithm.trainer_mut() {
-            trainer.deadline = Some(deadline);
+            trainer.deadline = Some(Box::new(is_over));
         }
     }
 
     /// The number of its network's weights, if it has a network.
     pub fn weight_count(&self) -> Option<usize> {
-        self.algorithm.trainer().map(|trainer| trainer.shape.weight_count())
+        match &self.external {
+            Some(external) => external.model.weight_count(),
+            None => self.algorithm.trainer().map(|trainer| trainer.shape.weight_count()),
+        }
     }
 
     /// The share of its budget that is spent: of its iterations, or of its time if that is more.
@@ -178,6 +207,10 @@ impl<'a> Learner<'a> {
         let clock = Stopwatch::start(&mut self.phases, self.workers);
         let Report { loss, visited, believed_lost, asked, searched, dropped, unfitted } =
             self.algorithm.iterate(Round { progress: progress(iteration), rng, clock });
+        if self.external.as_ref().is_some_and(External::has_failed) {
+            return Err(LearnerError::Model);
+        }
+        let loss = loss.filter(|_| self.external.as_ref().is_none_or(External::reports_loss));
         let is_finite = self.algorithm.trainer().is_none_or(|trainer| trainer.network.is_finite());
         if !(is_finite && loss.is_none_or(f32::is_finite)) {
             return Err(LearnerError::Diverged(iteration));
@@ -224,8 +257,21 @@ impl<'a> Learner<'a> {
 
     /// The player as it is now. `board` names its game, for whoever loads it.
     pub fn checkpoint(&self, board: String) -> Checkpoint {
+        Checkpoint { provenance: self.provenance(board), weights: self.algorithm.weights() }
+    }
+
+    /// The checkpoint of the caller's network: its answers on a bar inside its board.
+    pub fn recording(&self, game: &Chomp) -> Result<Checkpoint, LearnerError> {
+        let answers = self.external.as_ref().and_then(|it| recording::of_network(it, game));
+        let provenance = self.provenance(game.board().to_string());
+        Ok(Checkpoint { provenance, weights: answers.ok_or(LearnerError::Model)? })
+    }
+
+    fn provenance(&self, board: String) -> Provenance {
         let LearnerConfig { method, network, seed, .. } = self.config;
-        let provenance = Provenance { board, method, network, seed, iteration: self.iteration };
-        Checkpoint { provenance, weights: self.algorithm.weights() }
+        let known =
+            |it: &External| ExternalNetwork { board: it.board, weights: self.weight_count() };
+        let external = self.external.as_ref().map(known);
+        Provenance { board, method, network, seed, iteration: self.iteration, external }
     }
 }

@@ -33,7 +33,7 @@ mod subgame;
 mod trainer;
 mod workers;
 
-pub use checkpoint::{Checkpoint, CheckpointError, Provenance};
+pub use checkpoint::{Checkpoint, CheckpointError, ExternalNetwork, Provenance};
 pub use config::{LearnerConfig, SearchConfig, SelfPlayConfig, TrainingConfig, Until};
 pub use device::{Device, DeviceError};
 pub use error::{LearnerError, NoBurn};
@@ -41,7 +41,7 @@ pub use export::{ExportError, ExportFormat, WeightLayout};
 pub use heads::HeadMetrics;
 pub use learner::{Learner, Metrics};
 pub use methods::{Method, PolicyIterationConfig, Syllabus, Targets, TdConfig};
-pub use network::{Body, Inputs, Model, NetworkConfig, SheetsConfig};
+pub use network::{Batch, Body, Inputs, Model, NetworkConfig, SheetsConfig};
 pub use player::NetworkPlayer;
 pub use setting::InvalidSetting;
 pub use stopwatch::Phase;

@@ -41,6 +41,8 @@ pub enum Method {
     Td,
     /// A policy-and-value network, fitted to a search that asks for evidence of both outcomes.
     PolicyIteration,
+    /// A training loop of the caller's own, whose bites are only recorded.
+    External,
 }
 
 impl Method {
@@ -51,12 +53,12 @@ impl Method {
 
     /// Whether the method keeps tables with an entry for every position, and so knows which it has visited.
     pub fn keeps_tables(self) -> bool {
-        !matches!(self, Self::Td | Self::PolicyIteration)
+        !matches!(self, Self::Td | Self::PolicyIteration | Self::External)
     }
 
     /// Whether the method's network has a policy head, and plays by that.
     pub fn has_policy(self) -> bool {
-        matches!(self, Self::Alphazero | Self::Azal | Self::PolicyIteration)
+        matches!(self, Self::Alphazero | Self::Azal | Self::PolicyIteration | Self::External)
     }
 
     /// The shape of the method's network, if it has one.
@@ -65,6 +67,11 @@ impl Method {
         config: NetworkConfig,
         game: Dimensions,
     ) -> Result<Option<Shape>, LearnerError> {
+        if self == Self::External {
+            return Err(LearnerError::Unsuited(
+                "the method \"external\" marks the record of a training loop of your own, and trains nothing",
+            ));
+        }
         if config.body == Body::Sheets && !matches!(self, Self::Afterstate | Self::MemoryOnly) {
             return Err(LearnerError::Unsuited(
                 "the body `sheets` learns from a memory: take the method \"afterstate\"",
@@ -85,6 +92,7 @@ impl Method {
             Self::Alphazero | Self::Azal => Box::new(alphazero::AlphaZero::new(game, setup)),
             Self::Td => Box::new(td::Td::new(game, setup)),
             Self::PolicyIteration => Box::new(policy_iteration::PolicyIteration::new(game, setup)),
+            Self::External => unreachable!("it has no shape"),
         }
     }
 
@@ -95,6 +103,7 @@ impl Method {
             Self::Alphazero | Self::Azal => alphazero::memory(config, size),
             Self::Td => td::memory(config, size.states),
             Self::PolicyIteration => policy_iteration::memory(config, size),
+            Self::External => 0.0,
         }
     }
 }

@@ -7,6 +7,7 @@ mod external;
 #[cfg(feature = "burn")]
 mod mlp;
 mod ntuple;
+pub(crate) mod recording;
 #[cfg(feature = "burn")]
 mod resnet;
 #[cfg(feature = "burn")]
@@ -28,7 +29,10 @@ pub(crate) use self::{
     external::External,
     table::SURE,
 };
-pub use self::{external::Model, sheets_config::SheetsConfig};
+pub use self::{
+    external::{Batch, Model},
+    sheets_config::SheetsConfig,
+};
 use crate::{
     NoBurn,
     setting::{InvalidSetting, within},
@@ -52,6 +56,8 @@ pub enum Body {
     Tuples,
     /// A fully convolutional residual network with global pooling, which plays any bar.
     Resnet,
+    /// A network of the caller's own, which is a [`Model`].
+    External,
 }
 
 /// What an `mlp` is shown of a position.
@@ -71,6 +77,7 @@ impl Body {
             Self::Windows => Ok(&ntuple::Keys::Windows),
             Self::Tuples => Ok(&ntuple::Keys::Tuples),
             Self::Table => Ok(&table::Table),
+            Self::External => Ok(&recording::Recorded),
             #[cfg(feature = "burn")]
             Self::Mlp => Ok(&mlp::Mlp),
             #[cfg(feature = "burn")]

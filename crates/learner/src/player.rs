@@ -18,8 +18,8 @@ use self::{
     policy::Policy,
 };
 use crate::{
-    Body, Checkpoint, CheckpointError, InvalidSetting, Workers,
-    network::{Network, Padding, Shape, laid_flat},
+    Body, Checkpoint, CheckpointError, InvalidSetting, Method, Model, TrainingConfig, Workers,
+    network::{External, Network, Padding, Shape, laid_flat},
     search::Prediction,
 };
 
@@ -41,6 +41,9 @@ pub struct NetworkPlayer<H> {
     network: Arc<dyn Network>,
     /// A memory is full of ties, and breaks them as it would on its own board.
     is_memory: bool,
+    /// The recording of a policy has only its first choice, and that of a training loop no value.
+    ranks_moves: bool,
+    has_value: bool,
     policy: Policy,
 }
 
@@ -54,7 +57,25 @@ impl<H: Encode> NetworkPlayer<H> {
         let shape = checkpoint.shape(home.dimensions())?;
         let network = shape.architecture.load(&shape, workers.backend(), &checkpoint.weights);
         let (is_memory, policy) = (!checkpoint.has_network(), Policy::greedy(workers.clone()));
-        Ok(Self { home, shape, network: network.into(), is_memory, policy })
+        Ok(Self {
+            home,
+            shape,
+            network: network.into(),
+            is_memory,
+            ranks_moves: !(checkpoint.is_recording() && shape.has_policy()),
+            has_value: checkpoint.provenance.method != Method::External,
+            policy,
+        })
+    }
+
+    /// Whether it has a logit for every move, as a search needs.
+    pub fn ranks_moves(&self) -> bool {
+        self.ranks_moves
+    }
+
+    /// Whether its [logits](NetworkPlayer::logits) say who wins.
+    pub fn has_value(&self) -> bool {
+        self.has_value
     }
 
     /// Chooses each move by so many simulations of tree search; with 0, by none.
@@ -243,6 +264,15 @@ impl<H: Encode> NetworkPlayer<H> {
 }
 
 impl NetworkPlayer<Board> {
+    /// Plays by the caller's network itself, in place of this recording of it on a part of `home`.
+    pub fn of_model(self, model: Arc<dyn Model>, home: Board) -> Self {
+        let game = home.dimensions();
+        let outputs = 1 + if self.shape.has_policy() { game.moves } else { 0 };
+        let shape = Shape { game, outputs, ..self.shape };
+        let network = Arc::new(External::new(model, &shape, &TrainingConfig::default()));
+        Self { home, shape, network, ranks_moves: true, ..self }
+    }
+
     /// Whether the network plays its number of rows at any width.
     pub fn is_scale_free(&self) -> bool {
         self.shape.config.body == Body::Sheets
@@ -273,7 +303,8 @@ impl<H: Encode, R: Rules<Written = H::Written, Move = H::Move>> Player<R> for Ne
         rules: &R,
         positions: &[R::Position],
     ) -> Result<Option<Vec<Outcome>>, PlayerError> {
-        Ok(Some(self.logits(rules, positions)?.into_iter().map(expected).collect()))
+        let logits = self.has_value.then(|| self.logits(rules, positions)).transpose()?;
+        Ok(logits.map(|logits| logits.into_iter().map(expected).collect()))
     }
 
     fn top_k(
@@ -282,6 +313,9 @@ impl<H: Encode, R: Rules<Written = H::Written, Move = H::Move>> Player<R> for Ne
         asked: &[R::Position],
         k: usize,
     ) -> Result<Rankings<R::Move>, PlayerError> {
+        if k > 1 && !self.ranks_moves {
+            return Ok(None);
+        }
         let asked: Vec<_> = asked.iter().map(|position| rules.write(position)).collect();
         let positions =
             asked.iter().map(|asked| self.read(asked)).collect::<Result<Vec<_>, _>>()?;

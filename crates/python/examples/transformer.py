@@ -1,4 +1,4 @@
-"""Trains a small transformer by self-play, and scores it. Usage: transformer.py [BOARD]"""
+"""Trains a small transformer by self-play, and scores it. Usage: transformer.py [BOARD [DEVICE]]"""
 
 import sys
 
@@ -12,7 +12,9 @@ class Transformer(nn.Module):
 
     def __init__(self, rows: int, cols: int, width: int = 64) -> None:
         super().__init__()
-        self.firsts = torch.arange(rows) * (cols + 1)
+        # As a buffer, it moves to a device with the weights.
+        self.firsts: torch.Tensor
+        self.register_buffer("firsts", torch.arange(rows) * (cols + 1))
         self.tokens = nn.Embedding(rows * (cols + 1), width)
         layer = nn.TransformerEncoderLayer(width, 4, 2 * width, dropout=0.0, batch_first=True)
         self.layers = nn.TransformerEncoder(layer, 2)
@@ -25,7 +27,8 @@ class Transformer(nn.Module):
 
 if __name__ == "__main__":
     board = sys.argv[1] if len(sys.argv) > 1 else "5x6"
+    device = sys.argv[2] if len(sys.argv) > 2 else "cpu"
     torch.manual_seed(1)
-    network = chomp.from_torch(Transformer(*map(int, board.split("x"))))
-    chomp.train(board, network=network)
-    print("accuracy", chomp.evaluate(chomp.from_value(network.predict), board)["accuracy"])
+    network = chomp.from_torch(Transformer(*map(int, board.split("x"))).to(device))
+    run = chomp.train(board, network=network)
+    print("accuracy", chomp.evaluate(run)["accuracy"])

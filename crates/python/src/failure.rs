@@ -10,11 +10,6 @@ use pyo3::{
     exceptions::{PyMemoryError, PyOSError, PyValueError},
 };
 
-/// What the learner says to do about a body that needs burn, and what to do here instead.
-const REBUILD: &str = "build again without `--no-default-features`";
-const WAY_ROUND: &str = "use the `chomp` command, which can also export such a network for PyTorch, \
-    or train here with settings={\"network.body\": \"tuples\"}";
-
 /// Any error, on its way to being a Python exception.
 pub struct PendingException(pub Box<dyn Error + Send + Sync>);
 
@@ -44,7 +39,7 @@ impl From<PendingException> for PyErr {
                     "the package's own networks run on the CPU: leave `device` out",
                 )
             }
-            None => PyValueError::new_err(error.to_string().replace(REBUILD, WAY_ROUND)),
+            None => PyValueError::new_err(error.to_string()),
         }
     }
 }

@@ -9,10 +9,10 @@ use std::{
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use chomp_context::{Context, Interrupted, Monitor};
+use chomp_context::{Context, Interrupted, MemoryBudget, Monitor};
 use chomp_learner::Device;
 use chomp_runs::Lab;
 use chomp_solver::Solver;
@@ -21,15 +21,33 @@ use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use crate::failure::Fallible;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+/// Measuring the memory takes longer than a small job does.
+const BETWEEN_MEASUREMENTS: Duration = Duration::from_millis(20);
 
-fn context() -> MutexGuard<'static, Context> {
-    static CONTEXT: LazyLock<Mutex<Context>> = LazyLock::new(Mutex::default);
-    CONTEXT.lock().unwrap_or_else(PoisonError::into_inner)
+#[derive(Default)]
+struct Limits {
+    context: Context,
+    is_memory_set: bool,
+    measured: Option<Instant>,
 }
 
-/// A solver that keeps to what [`configure`] has set.
+fn limits() -> MutexGuard<'static, Limits> {
+    static LIMITS: LazyLock<Mutex<Limits>> = LazyLock::new(Mutex::default);
+    LIMITS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What [`configure`] has set. Otherwise the memory is what the rest of the program has left free.
+fn context() -> Context {
+    let Limits { context, is_memory_set, measured } = &mut *limits();
+    if !*is_memory_set && measured.is_none_or(|then| then.elapsed() > BETWEEN_MEASUREMENTS) {
+        *context = context.clone().with_memory(MemoryBudget::available(context.threads()).0);
+        *measured = Some(Instant::now());
+    }
+    context.clone()
+}
+
 pub fn solver() -> Solver {
-    Solver::new(context().clone())
+    Solver::new(context())
 }
 
 pub fn lab(solver: &Solver) -> Fallible<Lab> {
@@ -38,10 +56,13 @@ pub fn lab(solver: &Solver) -> Fallible<Lab> {
 
 #[pyfunction]
 pub fn configure(threads: Option<NonZeroUsize>, memory: Option<u64>) {
-    let mut context = context();
-    let (threads, memory) =
-        (threads.unwrap_or(context.threads()), memory.unwrap_or(context.memory().0));
-    *context = context.clone().with_threads(threads).with_memory(memory);
+    let Limits { context, is_memory_set, .. } = &mut *limits();
+    if let Some(threads) = threads {
+        *context = context.clone().with_threads(threads);
+    }
+    if let Some(bytes) = memory {
+        (*context, *is_memory_set) = (context.clone().with_memory(bytes), true);
+    }
 }
 
 /// Set once nobody waits for a job, which is then to stop.
@@ -84,7 +105,7 @@ pub fn run<T: Send + 'static>(
     serve(py, job, false)
 }
 
-/// Runs a job that has something to save. After Ctrl-C it is waited for, until a second one.
+/// Runs a job that has something to save. After an exception it is waited for, until a second one.
 pub fn run_to_a_safe_point<T: Send + 'static>(
     py: Python<'_>,
     job: impl FnOnce(&Solver, &Caller) -> Fallible<T> + Send + 'static,
@@ -98,25 +119,25 @@ fn serve<T: Send + 'static>(
     waits: bool,
 ) -> PyResult<T> {
     let abandoned = Arc::new(Abandoned::default());
-    let solver = Solver::new(context().clone().with_monitor(abandoned.clone()));
-    let (caller, calls) = mpsc::channel();
+    let solver = Solver::new(context().with_monitor(abandoned.clone()));
+    let (caller, mut calls) = mpsc::channel();
     let caller = Caller(caller, abandoned.clone());
     let worker = thread::Builder::new().spawn(move || job(&solver, &caller))?;
-    let answered = answer(py, calls);
+    let answered = answer(py, &mut calls);
     // A network that outlives its job must not find itself cancelled.
     abandoned.0.fetch_or(answered.is_err(), Ordering::Relaxed);
-    while waits && !worker.is_finished() {
-        py.detach(|| thread::sleep(BETWEEN_LOOKS / 10));
-        py.check_signals()?;
+    if waits && answered.is_err() {
+        // Saving may take calls of its own.
+        answer(py, &mut calls)?;
     }
     answered?;
     Ok(worker.join().map_err(|_| PyRuntimeError::new_err("chomp_lab met a fault of its own"))??)
 }
 
 /// Makes a job's calls until it ends.
-fn answer(py: Python<'_>, mut calls: Receiver<Call>) -> PyResult<()> {
+fn answer(py: Python<'_>, calls: &mut Receiver<Call>) -> PyResult<()> {
     loop {
-        let inbox = &mut calls;
+        let inbox = &mut *calls;
         match py.detach(move || inbox.recv_timeout(BETWEEN_LOOKS)) {
             Ok(call) => call(py)?,
             Err(RecvTimeoutError::Timeout) => {}

@@ -1,17 +1,11 @@
 //! Scores and splits, on any board.
 
-use std::{
-    path::{Path, PathBuf},
-    slice,
-    sync::Arc,
-};
+use std::{path::Path, slice, sync::Arc};
 
 use chomp_input::{BatchFormat, BatchOptions, read_batch};
-use chomp_judge::{ExternalPlayer, Illegal, ScoreJson, SplitBy};
+use chomp_judge::{ScoreJson, SplitBy};
 use chomp_rules::{Coords, Game, Rules};
-use chomp_runs::{
-    AnyBoard, AnyPosition, EvalRequest, Lab, NamedPlayer, PlayerOptions, PositionRow, SplitRequest,
-};
+use chomp_runs::{AnyBoard, AnyPosition, EvalRequest, Lab, PositionRow, SplitRequest};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -19,10 +13,10 @@ use crate::{
     arrays::{Integers, Matrix, array},
     failure::{Fallible, PendingException},
     job::{self, lab},
-    players,
+    players::Contestant,
 };
 
-fn any_board(text: &str) -> Fallible<AnyBoard> {
+pub fn any_board(text: &str) -> Fallible<AnyBoard> {
     Ok(AnyBoard::load(text, Coords::Standard, Path::new(""))?)
 }
 
@@ -90,13 +84,7 @@ pub struct Options {
     outside: Option<String>,
     seed: u64,
     budget: Option<u64>,
-    answers: Option<PathBuf>,
-    /// If the player is a run.
-    checkpoint: Option<PathBuf>,
-    forfeits: bool,
     each: bool,
-    /// Whether the function takes and gives arrays, and not JSON.
-    takes_arrays: bool,
     /// Told the most questions that the function will be asked.
     announce: Py<PyAny>,
 }
@@ -104,49 +92,17 @@ pub struct Options {
 #[pyfunction]
 pub fn evaluate(
     py: Python<'_>,
-    name: String,
-    function: Option<Py<PyAny>>,
+    contestant: Contestant<'_>,
     board: &str,
     positions: Option<Bound<'_, PyAny>>,
     options: Options,
 ) -> PyResult<String> {
     let (board, given) = (any_board(board)?, Given::of(positions)?);
-    let Options {
-        samples,
-        outside,
-        seed,
-        budget,
-        answers,
-        checkpoint,
-        forfeits,
-        each,
-        takes_arrays,
-        announce,
-    } = options;
+    let (Options { samples, outside, seed, budget, each, announce }, player) =
+        (options, contestant.detach()?);
     job::run(py, move |solver, caller| {
         let lab = &lab(solver)?;
-        let mut player = match function {
-            Some(function) => {
-                let function = match takes_arrays {
-                    true => players::of_arrays(
-                        function,
-                        board.bar("an array")?.rows() as usize,
-                        caller.clone(),
-                    ),
-                    false => players::of_lines(function, caller.clone()),
-                };
-                let illegal = if forfeits { Illegal::Wrong } else { Illegal::Error };
-                let player = ExternalPlayer::function(name.clone(), function).with_illegal(illegal);
-                answers.iter().try_for_each(|path| player.save_to(path, solver.budget()))?;
-                NamedPlayer::of_external(name, player)
-            }
-            None if let Some(path) = checkpoint => {
-                let mut player = lab.player(&path, &PlayerOptions::default())?;
-                player.name = name;
-                player
-            }
-            None => players::built_in(lab, &name, seed)?,
-        };
+        let mut player = player(lab, &board, caller)?;
         if let Some(inner) = outside {
             player.outside = Some(board.bar("`outside`").map(|_| inner.parse())??);
         }

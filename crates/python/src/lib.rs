@@ -5,6 +5,7 @@ mod arrays;
 mod failure;
 mod job;
 mod judging;
+mod model;
 mod network;
 mod players;
 mod training;
@@ -21,6 +22,6 @@ mod _native {
         judging::{evaluate, is_bar, relative_positions, split},
         network::Network,
         players::choose,
-        training::{teach, train},
+        training::{Record, is_starter, plan, train},
     };
 }

@@ -1,124 +1,138 @@
-//! Runs, and TD over a Python object.
+//! Runs: those that the lab trains, and the records of other training loops.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-use chomp_learner::Model;
 use chomp_rules::Coords;
-use chomp_runs::{RunSource, TrainRequest, TrainingEvent};
-use numpy::PyReadonlyArray1;
+use chomp_runs::{ConfigSource, RunSource, TrainRequest, TrainingEvent, TrainingProgress, Verdict};
 use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::{
-    arrays::array,
-    job::{self, Caller, lab},
+    job::{self, lab},
+    judging::any_board,
+    model::Adapter,
+    players::Contestant,
 };
 
-/// Which config, as `chomp train` takes it.
+/// Which config or run, as `chomp train` takes it.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Recipe {
     config: Option<PathBuf>,
     board: Option<String>,
+    resume: Option<PathBuf>,
     settings: Vec<String>,
 }
 
 impl Recipe {
     fn source(&self) -> RunSource {
-        let fitted = || RunSource::Board(self.board.clone().unwrap_or_default());
-        self.config.clone().map_or_else(fitted, RunSource::Config)
+        match (self.resume.clone(), self.config.clone()) {
+            (Some(run), _) => RunSource::Resume(run),
+            (_, Some(config)) => RunSource::Config(config),
+            _ => RunSource::Board(self.board.clone().unwrap_or_default()),
+        }
     }
 }
 
-/// Tells Python of an iteration. An exception there cancels the job.
-fn report(caller: &Caller, observe: &Arc<Py<PyAny>>, event: TrainingEvent<'_>) {
-    let TrainingEvent::Iterated(progress) = event else { return };
-    let mut line = json!(progress.metrics);
-    line["seconds"] = progress.seconds.into();
-    let (observe, arguments) = (observe.clone(), (line.to_string(), progress.spent.min(1.0)));
-    let _ = caller.call(move |py| observe.call1(py, arguments).map(drop));
+/// The bar that a network of the user's is to learn, the method, and whether that has a policy.
+#[pyfunction]
+pub fn plan(py: Python<'_>, recipe: Recipe) -> PyResult<(String, String, bool)> {
+    job::run(py, move |solver, _| {
+        let (config, _) =
+            lab(solver)?.config(&recipe.source(), &recipe.settings, Coords::Standard)?;
+        let (bar, method) = (config.board.bar("a network of your own")?, config.method);
+        Ok((bar.to_string(), method.to_string(), method.has_policy()))
+    })
 }
 
-/// Trains and scores a run, and returns its folder and its verdict.
+#[pyfunction]
+pub fn is_starter(name: &str) -> bool {
+    ConfigSource::starters().split(", ").any(|starter| starter.eq_ignore_ascii_case(name))
+}
+
+/// Trains and scores a run, and returns its verdict. An exception in `observe` saves and stops it.
 #[pyfunction]
 pub fn train(
     py: Python<'_>,
     recipe: Recipe,
     out: Option<PathBuf>,
-    resume: Option<PathBuf>,
+    network: Option<Bound<'_, PyAny>>,
     opened: Py<PyAny>,
     observe: Py<PyAny>,
 ) -> PyResult<String> {
+    let adapter = Adapter::read(network)?;
     job::run_to_a_safe_point(py, move |solver, caller| {
-        let (opened, observe) = (Arc::new(opened), Arc::new(observe));
+        let (opened, observe, is_own) = (Arc::new(opened), Arc::new(observe), adapter.is_some());
         let finished = lab(solver)?.train(TrainRequest {
-            source: resume.map_or_else(|| recipe.source(), RunSource::Resume),
+            source: recipe.source(),
             settings: &recipe.settings,
             out,
             coords: Coords::Standard,
+            model: adapter.map(|adapter| adapter.into_model(caller)),
             observe: &mut |event| match event {
                 TrainingEvent::Began(run, _) => {
                     let (opened, path) = (opened.clone(), run.path().to_owned());
                     let _ = caller.call(move |py| opened.call1(py, (path,)).map(drop));
                 }
-                event => report(caller, &observe, event),
+                TrainingEvent::Iterated(progress) => {
+                    let (observe, arguments) = (observe.clone(), (row(progress), progress.spent));
+                    let _ = caller.call(move |py| observe.call1(py, arguments).map(drop));
+                }
+                TrainingEvent::Ended => {}
             },
         })?;
-        Ok(finished.verdict().to_string())
+        // The command cannot go on with a network of the user's.
+        let verdict = finished.verdict();
+        Ok(Verdict { next: verdict.next.filter(|_| !is_own), ..verdict }.to_string())
     })
 }
 
-#[derive(Debug)]
-struct PythonModel {
-    predict: Arc<Py<PyAny>>,
-    fit: Arc<Py<PyAny>>,
-    rows: usize,
-    caller: Caller,
+fn row(TrainingProgress { metrics, seconds, latest_score, .. }: TrainingProgress<'_>) -> String {
+    let mut row = json!(metrics);
+    (row["seconds"], row["score"]) = (json!(seconds), json!(latest_score));
+    row.to_string()
 }
 
-fn batch<'py>(py: Python<'py>, lengths: Vec<u32>, rows: usize) -> PyResult<Bound<'py, PyAny>> {
-    let shape = [lengths.len() / rows, rows];
-    Ok(array(py, lengths.into_iter().map(i64::from).collect(), &shape)?.into_any())
-}
+/// It is `None` once it is closed.
+#[pyclass(frozen)]
+pub struct Record(Arc<Mutex<Option<chomp_runs::Record>>>, String);
 
-impl Model for PythonModel {
-    fn predict(&self, lengths: Vec<u32>) -> Option<Vec<f32>> {
-        let (predict, rows) = (self.predict.clone(), self.rows);
-        let logits = self.caller.call(move |py| {
-            let logits = predict.bind(py).call1((batch(py, lengths, rows)?,))?;
-            Ok(logits.extract::<PyReadonlyArray1<'_, f32>>()?.as_slice()?.to_vec())
-        });
-        logits.ok()
+#[pymethods]
+impl Record {
+    #[new]
+    fn create(py: Python<'_>, path: PathBuf, board: String, seed: u64) -> PyResult<Self> {
+        job::run(py, move |solver, _| {
+            let bar = any_board(&board)?.bar("`record`")?;
+            let record = chomp_runs::Record::create(&lab(solver)?, path, bar, seed)?;
+            Ok(Self(Arc::new(Some(record).into()), board))
+        })
     }
 
-    fn fit(&self, lengths: Vec<u32>, is_lost: Vec<bool>) -> Option<f32> {
-        let (fit, rows, count) = (self.fit.clone(), self.rows, is_lost.len());
-        let step = move |py: Python<'_>| {
-            fit.bind(py)
-                .call1((batch(py, lengths, rows)?, array(py, is_lost, &[count])?))?
-                .extract()
-        };
-        self.caller.call(step).ok()
+    fn score(
+        &self,
+        py: Python<'_>,
+        contestant: Contestant<'_>,
+        iteration: u32,
+        scalars: BTreeMap<String, f64>,
+    ) -> PyResult<String> {
+        let (record, board, player) = (self.0.clone(), any_board(&self.1)?, contestant.detach()?);
+        job::run(py, move |solver, caller| {
+            let lab = &lab(solver)?;
+            let mut record = record.lock().unwrap_or_else(PoisonError::into_inner);
+            let record = record.as_mut().ok_or("the record is closed")?;
+            Ok(record.score(lab, &player(lab, &board, caller)?, iteration, scalars)?.to_string())
+        })
     }
-}
 
-/// Runs TD over two functions, and returns the board, and whether its checks found nothing to mend.
-#[pyfunction]
-pub fn teach(
-    py: Python<'_>,
-    recipe: Recipe,
-    predict: Py<PyAny>,
-    fit: Py<PyAny>,
-    observe: Py<PyAny>,
-) -> PyResult<(String, bool)> {
-    job::run(py, move |solver, caller| {
-        let (lab, observe) = (lab(solver)?, Arc::new(observe));
-        let (config, _) = lab.config(&recipe.source(), &recipe.settings, Coords::Standard)?;
-        let rows = config.board.bar("a network of your own")?.rows() as usize;
-        let model =
-            PythonModel { predict: predict.into(), fit: fit.into(), rows, caller: caller.clone() };
-        let is_perfect = lab
-            .train_model(&config, Box::new(model), &mut |event| report(caller, &observe, event))?;
-        Ok((config.board.to_string(), is_perfect))
-    })
+    fn close(&self, py: Python<'_>, is_finished: bool) -> PyResult<()> {
+        let record = self.0.clone();
+        job::run(py, move |_, _| {
+            let record = record.lock().unwrap_or_else(PoisonError::into_inner).take();
+            Ok(record.filter(|_| is_finished).map_or(Ok(()), chomp_runs::Record::finish)?)
+        })
+    }
 }

@@ -1,3 +1,5 @@
+import functools
+
 import chomp_lab as chomp
 import gymnasium
 import numpy as np
@@ -8,6 +10,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import SubprocVecEnv
 
 
 @pytest.mark.parametrize("start", ["full", "random", [4, 2, 1]])
@@ -126,3 +129,25 @@ def test_a_new_opponent_plays():
 
 def test_pettingzoo_makes_the_environment_from_its_name():
     api_test(pettingzoo.make("aec", "chomp_lab/chomp-v0", board="3x4"), num_cycles=50)
+
+
+@pytest.mark.parametrize("library", ["gymnasium", "stable_baselines3"])
+def test_environments_in_other_processes_take_a_policy(library):
+    def poisoned(positions):
+        raise AssertionError("it was to be replaced")
+
+    def make():
+        return gymnasium.make("chomp_lab/Chomp-v0", board="2x3", opponent=poisoned)
+
+    if library == "gymnasium":
+        envs = gymnasium.vector.AsyncVectorEnv([make])
+        give = functools.partial(envs.set_attr, "opponent")
+    else:
+        envs = SubprocVecEnv([make], "fork")
+        give = functools.partial(envs.env_method, "set_opponent")
+    for policy in (chomp.from_value(chomp.is_lost), chomp.train("2x3", progress=False)):
+        give(policy)
+        envs.reset()
+        # From 2,2 only the bite to 2,1 wins.
+        assert envs.step(np.array([2]))[0].tolist() == [[[1, 1, 0], [1, 0, 0]]]
+    envs.close()

@@ -1,6 +1,8 @@
 import functools
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -106,3 +108,20 @@ def test_another_thread_runs_meanwhile_and_its_signal_stops_the_solver():
         if time.process_time() - used < 0.02:
             return
     pytest.fail("the solver went on")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these limits")
+@pytest.mark.parametrize("limit", ["-v 1500000", "-d 1000000"])
+def test_a_job_past_a_ulimit_raises_memory_error(limit):
+    script = (
+        "import time, chomp_lab, numpy\n"
+        "print(len(chomp_lab.positions('8x10')))\n"
+        "held = numpy.empty(400_000_000, 'u1')\n"
+        "time.sleep(0.1)\n"
+        "for board in '12x16', '12x14':\n"
+        "    try: chomp_lab.positions(board)\n"
+        "    except MemoryError as error: print('the limit is' in str(error))\n"
+    )
+    line = ["sh", "-c", f'ulimit {limit}; exec "$0" -c "$1"', sys.executable, script]
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    assert subprocess.check_output(line, env=one_thread).split() == [b"43757", b"True", b"True"]

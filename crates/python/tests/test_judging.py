@@ -27,6 +27,15 @@ def test_a_list_is_asked_about_once_and_nothing_else_is(caplog):
     assert {(row["rank"], row["distance"]) for row in found["each"] if row["won"]} == {(1, 0)}
 
 
+@pytest.mark.parametrize("answers", [None, "saved"])
+def test_scores_near_one_are_not_rounded_to_ties(answers):
+    def sure(positions):
+        return 1 / (1 + np.exp(-18 - 2.0 * chomp.winning_bites(positions, 5)))
+
+    found = chomp.evaluate(sure, "4x5", answers=answers, name="sure", each=True)
+    assert {row["rank"] for row in found["each"] if row["won"]} == {found["accuracy"]} == {1}
+
+
 def test_ranks_follow_the_scores():
     grid = np.random.default_rng(1).normal(size=(5, 6))
     found = chomp.evaluate(lambda asked: np.tile(grid, (len(asked), 1, 1)), "5x6", each=True)
@@ -47,12 +56,12 @@ def test_an_illegal_answer_may_be_a_mistake(bad, saves, tmp_path):
         return [bad if rows[0] == 4 else bite for rows, bite in zip(positions, bites, strict=True)]
 
     answers = tmp_path / "saved" if saves else None
-    found = chomp.evaluate(fallible, "3x4", illegal="wrong", answers=answers)
+    found = chomp.evaluate(fallible, "3x4", illegal="wrong", answers=answers, name="fallible")
     wide = chomp.positions("3x4")[:, 0] == 4
     assert found["illegal_answers"] == wide.sum()
     assert found["wrong_positions"] == (wide & ~chomp.is_lost(chomp.positions("3x4"))).sum()
     with pytest.raises(ValueError, match='illegal="wrong"|whole numbers'):
-        chomp.evaluate(fallible, "3x4", answers=answers)
+        chomp.evaluate(fallible, "3x4", answers=answers, name="fallible")
 
 
 def test_a_budget_is_kept_and_saved_answers_cost_none(tmp_path):
@@ -63,14 +72,27 @@ def test_a_budget_is_kept_and_saved_answers_cost_none(tmp_path):
         return [{"bite": bite, "cost": 2} for bite in chomp.choose("exact", positions, "4x5")]
 
     for sitting in (1, 2):
-        found = chomp.evaluate(costly, "4x5", budget=50, answers=tmp_path / "saved")
+        found = chomp.evaluate(costly, "4x5", budget=50, answers=tmp_path / "saved", name="a")
         assert (len(asked), found["unanswered"]) == (50 * sitting, 125 - found["listed"])
-    found = chomp.evaluate(costly, "4x5", budget=50, answers=tmp_path / "saved")
+    found = chomp.evaluate(costly, "4x5", budget=50, answers=tmp_path / "saved", name="a")
     assert (len(asked), found["rectangles"]["certified"]) == (124, 19)
     assert json.loads((tmp_path / "saved").read_text().splitlines()[0])["cost"] == 2
 
 
-def test_a_forgotten_dropout_is_refused():
+def test_a_policy_never_gets_the_saved_answers_of_another(tmp_path):
+    good, saved = chomp.from_value(chomp.is_lost), tmp_path / "saved"
+    bad = chomp.from_value(lambda asked: ~chomp.is_lost(asked))
+    with pytest.raises(ValueError, match="`answers` needs `name`"):
+        chomp.evaluate(good, "4x5", answers=saved)
+    assert not saved.exists()
+    scores = chomp.evaluate(good, "4x5", answers=saved, name="good")
+    assert (scores["player"], scores["accuracy"]) == ("good", 1)
+    with pytest.raises(ValueError, match="good"):
+        chomp.evaluate(bad, "4x5", answers=saved, name="bad")
+
+
+@pytest.mark.parametrize("scope", [{}, {"samples": 500}, {"positions": chomp.positions("5x7")}])
+def test_a_forgotten_dropout_is_refused(scope):
     torch.manual_seed(1)
     model = torch.nn.Sequential(
         torch.nn.Linear(6, 64), torch.nn.Dropout(0.01), torch.nn.Linear(64, 42)
@@ -80,9 +102,9 @@ def test_a_forgotten_dropout_is_refused():
         return model(torch.tensor(positions).float()).detach().view(-1, 6, 7)
 
     with pytest.raises(ValueError, match=r"two different ways.*model.eval\(\)"):
-        chomp.evaluate(policy, "6x7")
+        chomp.evaluate(policy, "6x7", **scope)
     model.eval()
-    assert chomp.evaluate(policy, "6x7") == chomp.evaluate(policy, "6x7")
+    assert chomp.evaluate(policy, "6x7", **scope) == chomp.evaluate(policy, "6x7", **scope)
 
 
 def bouton(positions):

@@ -1,14 +1,13 @@
 import doctest
-import json
 import runpy
 import shlex
-import subprocess
 import sys
 import threading
 
 import chomp_lab as chomp
 import numpy as np
 import pytest
+import torch
 
 
 @pytest.mark.parametrize(
@@ -43,6 +42,20 @@ def test_the_best_legal_score_is_taken():
 
     scores = chomp.evaluate(perfect, "6x7")
     assert (scores["accuracy"], scores["rectangles"]["certified"]) == (1, 41)
+
+
+@pytest.mark.parametrize("kind", [torch.float32, torch.bfloat16, torch.float64])
+def test_a_tensor_with_gradients_or_in_bfloat16_is_an_answer(kind):
+    def tensor(array):
+        return torch.tensor(array, dtype=kind, requires_grad=True) * 1
+
+    for policy in (
+        lambda asked: tensor(chomp.winning_bites(asked, 5)),
+        lambda asked: list(tensor(chomp.winning_bites(asked, 5))),
+        lambda asked: tensor(chomp.choose("exact", asked, "4x5")),
+        chomp.from_value(lambda asked: tensor(chomp.is_lost(asked))),
+    ):
+        assert chomp.evaluate(policy, "4x5")["accuracy"] == 1
 
 
 def test_an_exception_comes_out_as_itself():
@@ -100,14 +113,6 @@ def test_an_export_in_pytorch_bites_as_the_command_does(command, project, tmp_pa
     logits = [network.logits(chomp.after(positions, bites)) for bites in (ours, theirs)]
     assert np.allclose(*logits, atol=1e-3)
     assert (ours == theirs).all(axis=1).mean() > 0.99
-
-
-def test_maskable_ppo_learns_through_the_environment(project):
-    script = [sys.executable, project / "experiments/ppo/train.py", "1", "12000", "3x3"]
-    assert (
-        json.loads(subprocess.check_output(script))["accuracy"]
-        > chomp.evaluate("random", "3x3")["accuracy"] + 0.2
-    )
 
 
 def test_the_manual_is_true(project):

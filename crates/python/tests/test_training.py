@@ -1,33 +1,14 @@
 import os
 import pickle
-import runpy
 import signal
 import subprocess
 import sys
-import threading
 import time
 
 import chomp_lab as chomp
 import gymnasium
 import numpy as np
 import pytest
-
-
-@pytest.fixture(autouse=True)
-def in_scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-class Dictionary:
-    def __init__(self):
-        self.lost = {}
-
-    def predict(self, positions):
-        assert threading.current_thread() is threading.main_thread()
-        return [9 if self.lost.get(rows.tobytes()) else -9 for rows in positions]
-
-    def fit(self, positions, is_lost):
-        self.lost.update(zip(map(np.ndarray.tobytes, positions), is_lost, strict=True))
 
 
 @pytest.mark.parametrize("config", ["6x7", "3x34", "nim 2,3,4"])
@@ -72,69 +53,49 @@ def test_ctrl_c_leaves_a_run_that_ends_as_if_left_alone(tmp_path):
     assert resumed.checkpoint.read_bytes() == alone.checkpoint.read_bytes()
 
 
-def test_what_needs_burn_is_refused_with_a_way_round(project, command):
-    with pytest.raises(ValueError, match='needs burn.*"network.body": "tuples"'):
-        chomp.train("quick")
-    settings = {"network.body": "tuples", "board": "4x5", "iterations": 9}
-    assert chomp.train("quick", settings=settings).scores["accuracy"] > 0.9
-    stored = project / "tests/samples/run-v1"
-    with pytest.raises(ValueError, match="needs burn.*`chomp` command"):
-        chomp.load(stored)
-    assert command("eval", stored)[0]["accuracy"] == 1
+def test_a_deep_run_is_the_commands_own_and_is_scored_on_its_own_board(command, project):
+    nested = {"board": "4x5", "network": {"width": 32, "blocks": 1}}
+    run = chomp.train("policy-8x10", out="ours", settings=nested, progress=False)
+    keys = ["board=4x5", "network.width=32", "network.blocks=1"]
+    command("train", "policy-8x10", "--out", "theirs", *(f"--set={key}" for key in keys))
+    assert run.checkpoint.read_bytes() == chomp.load("theirs").checkpoint.read_bytes()
+    assert chomp.evaluate(run) == command("eval", "ours")[0]
+    assert (chomp.evaluate(run)["board"], chomp.evaluate(run)["accuracy"]) == ("4x5", 1)
+    assert chomp.evaluate(run, simulations=4) == command("eval", "ours", "--simulations=4")[0]
+    for stored in ("run-v1", "policy-v1", "td-v1", "resnet-v4.ckpt", "sheets-v3.ckpt"):
+        path = project / "tests/samples" / stored
+        assert chomp.evaluate(chomp.load(path)) == command("eval", path)[0]
+    assert chomp.load("pretrained")([[2, 2]]).tolist() == [[2, 2]]
 
 
-def test_any_object_with_predict_and_fit_learns_just_the_lost_positions():
-    mine = Dictionary()
-    training = chomp.train("5x34", network=mine, settings={"train_within": "4x9"})
-    believed = {key for key, is_lost in mine.lost.items() if is_lost}
-    lost = np.pad(chomp.positions("4x9", lost=True), [(0, 0), (0, 1)])
-    assert training.self_checked and believed == {rows.tobytes() for rows in lost}
-    assert training.metrics[-1]["loss"] is None and not os.listdir()
-    assert chomp.evaluate(chomp.train("4x5", network=Dictionary()), "4x5")["accuracy"] == 1
+def test_a_callback_sees_each_iteration_and_its_exception_saves_the_run():
+    rows, raised = [], KeyError("enough")
 
+    def callback(row):
+        rows.append(row)
+        if len(rows) == 5:
+            raise raised
 
-@pytest.mark.parametrize("method", ["predict", "fit"])
-def test_a_networks_exception_comes_out_as_itself(method):
-    mine, raised = Dictionary(), KeyError("mine")
-
-    def broken(*_):
-        raise raised
-
-    setattr(mine, method, broken)
+    settings = {"checkpoint_every": 2, "score_checkpoints": True}
     with pytest.raises(KeyError) as caught:
-        chomp.train("4x5", network=mine)
-    assert caught.value is raised
+        chomp.train("6x7", out="run", settings=settings, callback=callback)
+    run = chomp.load("run")
+    assert caught.value is raised and run.checkpoint.stem == "000005"
+    assert [row["loss"] for row in rows] == pytest.approx([row["loss"] for row in run.metrics])
+    assert [row["score"] for row in rows] == [None, None, *2 * run.curve[:1], run.curve[1]]
+    assert chomp.train(resume="run").scores["perfect"]
 
 
-def test_bad_training_is_named(capsys):
-    mine = Dictionary()
+def test_bad_training_is_named():
     for options, cause in [
-        ({"config": "3x3x3", "network": mine}, "for bars of Chomp"),
-        ({"config": "quick", "network": mine}, '"td"'),
-        ({"config": "4x5", "network": mine, "out": "a"}, "yours to save"),
         ({"config": "quik"}, "none of the starters"),
         ({"config": "4x5", "settings": {"td.gmes": 1}}, "gmes"),
+        ({"config": "4x5", "settings": {"td.games": 1, "td": {"games": 2}}}, "set twice"),
+        ({"config": "4x5", "settings": {"method": "external"}}, "trains nothing"),
         ({}, "give one of"),
     ]:
         with pytest.raises(ValueError, match=cause):
             chomp.train(**options)
-    for logits, cause in [
-        (lambda asked: asked, "shape"),
-        (lambda asked: asked[:, 0] * np.nan, "NaN"),
-    ]:
-        mine.predict = logits
-        with pytest.raises(ValueError, match=cause):
-            chomp.train("4x5", network=mine)
-    mine.predict = lambda asked: np.full(len(asked), -9)
-    assert not chomp.train("4x5", network=mine, settings={"iterations": 9}).self_checked
-    assert "against 1 of its own" in capsys.readouterr().err
-
-
-def test_a_pytorch_mlp_and_the_example_transformer_master_small_boards(project):
-    measure = runpy.run_path(str(project / "experiments/architectures/run.py"))["measure"]
-    assert measure("mlp", "6x7", 1, 600, 2)["certified"] == 41
-    script = [sys.executable, project / "crates/python/examples/transformer.py", "4x5"]
-    assert subprocess.check_output(script, text=True) == "accuracy 1.0\n"
 
 
 def test_flat_actions_and_flat_scores_are_policies():

@@ -117,7 +117,7 @@ fn sizes(method: Method, body: Body, unit: f64) -> Settings {
         Method::Alphazero | Method::Azal => toml! {
             self_play = { games = batch, random_starts = 0.7 }
         },
-        Method::Afterstate | Method::MemoryOnly => Table::new(),
+        Method::Afterstate | Method::MemoryOnly | Method::External => Table::new(),
     });
     if is_deep(body) {
         sizes.0.extend(flat(toml! { network = { width = width, blocks = blocks } }).0);

@@ -1,8 +1,11 @@
 //! Reading and exporting checkpoints.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use chomp_learner::{Checkpoint, CheckpointError, ExportError, ExportFormat, NetworkPlayer};
+use chomp_learner::{Checkpoint, CheckpointError, ExportError, ExportFormat, Model, NetworkPlayer};
 use chomp_posets::PosetGame;
 use chomp_rules::{Board, Dimensions, Encode};
 
@@ -34,6 +37,25 @@ pub(super) enum AnyNetwork {
 }
 
 impl LoadedNetwork {
+    /// The caller's network itself, of which this is a recording.
+    pub(super) fn of_model(
+        &self,
+        model: Arc<dyn Model>,
+        simulations: u32,
+    ) -> Result<Option<Self>, LabError> {
+        let Some((recorded, known)) = self.on_bars().zip(self.checkpoint.provenance().external)
+        else {
+            return Ok(None);
+        };
+        let player = recorded.clone().of_model(model, known.board).with_simulations(simulations)?;
+        Ok(Some(Self {
+            checkpoint: self.checkpoint.clone(),
+            board: known.board.into(),
+            game: known.board.dimensions(),
+            player: AnyNetwork::Bar(player),
+        }))
+    }
+
     /// Its player of Chomp, if that is what it was trained on.
     pub fn on_bars(&self) -> Option<&NetworkPlayer<Board>> {
         if let AnyNetwork::Bar(player) = &self.player { Some(player) } else { None }
@@ -99,6 +121,10 @@ impl Lab {
             AnyBoard::Chomp(bar) => {
                 let player =
                     NetworkPlayer::new(&checkpoint, *bar, &self.workers).map_err(unusable)?;
+                if simulations > 0 && !player.ranks_moves() {
+                    let cause = "it holds only the bites of a policy of your own, which cannot search without its network";
+                    return Err(files::unusable(name, cause));
+                }
                 (bar.dimensions(), AnyNetwork::Bar(player.with_simulations(simulations)?))
             }
             AnyBoard::Relative(relative) => {

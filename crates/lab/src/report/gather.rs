@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use chomp_learner::{Body, Method};
+
 use crate::{
     LabError, RunConfig, files,
     run::{RunFolder, SWEEP_MANIFEST, TimedMetrics},
@@ -26,11 +28,22 @@ impl ReportedRun {
 
     /// How far it has come, unless it is finished.
     pub fn shortfall(&self) -> Option<String> {
-        let planned = self.config.iterations;
-        self.folder.score_after(planned).is_none().then(|| {
-            let done = self.metrics.last().map_or(0, |line| line.metrics.iteration);
-            format!("seed {} is at iteration {done} of {planned}", self.config.seed)
+        let done = self.metrics.last().map_or(0, |line| line.metrics.iteration);
+        // A training loop that is not ours has told of no plan.
+        let planned = (self.config.method != Method::External).then_some(self.config.iterations);
+        self.folder.score_after(planned.unwrap_or(done)).is_none().then(|| {
+            let of_all = planned.map(|planned| format!(" of {planned}")).unwrap_or_default();
+            format!("seed {} is at iteration {done}{of_all}", self.config.seed)
         })
+    }
+
+    /// Whether they differ only in their seeds. A config says nothing of the caller's network or
+    /// loop, so the names of such runs must agree too.
+    fn is_like(&self, other: &Self) -> bool {
+        let mut config = self.config.clone();
+        config.learner.seed = other.config.seed;
+        let is_ours = config.method != Method::External && config.network.body != Body::External;
+        config == other.config && (is_ours || names_upwards(self) == names_upwards(other))
     }
 }
 
@@ -107,12 +120,7 @@ pub(super) fn gather(paths: &[PathBuf]) -> Result<Gathered, LabError> {
                 metrics: TimedMetrics::read_all(&folder)?,
                 folder,
             };
-            let is_alike = |group: &&mut ReportedGroup| {
-                let mut config = group.runs[0].config.clone();
-                config.learner.seed = run.config.seed;
-                config == run.config
-            };
-            match groups.iter_mut().find(is_alike) {
+            match groups.iter_mut().find(|group| group.runs[0].is_like(&run)) {
                 Some(group) => repeats.extend(group.add(run).map(|run| name_of(&run.folder))),
                 None => groups.push(ReportedGroup { name: String::new(), runs: vec![run] }),
             }
@@ -134,8 +142,7 @@ fn name_of(folder: &RunFolder) -> String {
 /// As much of the end of a run's path as tells it from the other groups.
 fn name_among(run: &ReportedRun, groups: &[ReportedGroup]) -> String {
     let upwards = names_upwards(run);
-    let others =
-        groups.iter().map(|group| &group.runs[0]).filter(|other| other.config != run.config);
+    let others = groups.iter().map(|group| &group.runs[0]).filter(|other| !other.is_like(run));
     let shared =
         |other| iter::zip(&upwards, names_upwards(other)).take_while(|(a, b)| *a == b).count();
     let mut names: Vec<_> =

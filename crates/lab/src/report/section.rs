@@ -20,6 +20,9 @@ pub(super) struct Section {
     #[serde(flatten)]
     pub standing: ScoreRow,
     training: Training,
+    /// The board that was scored, and the box that it was also scored outside of.
+    #[serde(skip)]
+    pub setting: (AnyBoard, Option<Board>),
     /// The seeds that the means are of.
     pub seeds: Vec<u64>,
     cpu_seconds: Option<Mean>,
@@ -102,21 +105,23 @@ impl Lab {
     ) -> Result<(Section, Vec<CurvePoint>), LabError> {
         let runs = group.counted();
         let ReportedRun { folder, config, .. } = runs[0];
-        let board = self.board_to_score(&config.board);
+        let player_of = |run: &ReportedRun| {
+            self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())
+        };
+        let player = player_of(runs[0])?;
+        // A recording may cover only a box.
+        let board = self.board_to_score(&player.board().unwrap_or_else(|| config.board.clone()));
         let (mut cards, mut iterations, mut cpu_seconds) = (Vec::new(), Vec::new(), Vec::new());
-        let mut shown = None;
-        for run in &runs {
-            let player =
-                self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())?;
+        for (index, run) in runs.iter().enumerate() {
+            let player = if index == 0 { player.clone() } else { player_of(run)? };
             let iteration = player.provenance().map_or(0, |provenance| provenance.iteration);
             cards.push(self.scorecard(&player, &board, mistakes::SHOWN)?);
             iterations.push(iteration);
             cpu_seconds.push(run.cpu_seconds_at(iteration));
-            shown.get_or_insert(player);
         }
         let cpu_seconds: Option<Vec<_>> = cpu_seconds.into_iter().collect();
 
-        let (player, card) = (shown.expect("a group has a run"), &cards[0]);
+        let card = &cards[0];
         let (grid, rules) = match (&board, card.findings(Coords::Standard)) {
             (&AnyBoard::Chomp(bar), Some(found)) => {
                 let rules = has_rules.then(|| self.rules(bar, &player));
@@ -126,7 +131,7 @@ impl Lab {
         };
         let laws = if has_rules { self.laws(&player)? } else { None };
         let by_cells = cards.iter().flat_map(|card| &card.profile.by_cells);
-        let weights = player.network().map_or(0, |network| network.checkpoint.weight_count());
+        let weights = player.network().and_then(|network| network.checkpoint.weight_count());
         let curve = |run: &ReportedRun| {
             let index = runs.iter().position(|counted| counted.folder.path() == run.folder.path());
             let known = index.map(|index| (iterations[index], &cards[index]));
@@ -136,6 +141,7 @@ impl Lab {
         let section = Section {
             standing: ScoreRow::new(group.name.clone(), &board, &config.board, &cards),
             training: Training::new(config, weights, &iterations),
+            setting: (board.clone(), config.train_within),
             seeds: runs.iter().map(|run| run.config.seed).collect(),
             cpu_seconds: cpu_seconds.and_then(|seconds| Mean::new(&seconds, 2)),
             unfinished: group.runs.iter().filter_map(ReportedRun::shortfall).collect(),

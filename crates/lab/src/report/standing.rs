@@ -4,7 +4,7 @@ use chomp_judge::{Profile, Scorecard, Tally};
 use chomp_rules::Board;
 use serde::Serialize;
 
-use super::{gather::ReportedGroup, mean::Mean};
+use super::{mean::Mean, section::Section};
 use crate::{AnyBoard, Lab, LabError, PlayerOptions, Words};
 
 #[derive(Serialize)]
@@ -56,11 +56,10 @@ impl ScoreRow {
 
 impl Lab {
     /// `classic` on each bar and `random` on each relative, also outside each box that was trained in.
-    pub(super) fn baselines(&self, groups: &[ReportedGroup]) -> Result<Vec<ScoreRow>, LabError> {
+    pub(super) fn baselines(&self, sections: &[Section]) -> Result<Vec<ScoreRow>, LabError> {
         let mut settings = Vec::<(AnyBoard, Option<Board>)>::new();
-        for config in groups.iter().map(|group| &group.runs[0].config) {
-            let setting = (self.board_to_score(&config.board), config.train_within);
-            settings.extend((!settings.contains(&setting)).then_some(setting));
+        for Section { setting, .. } in sections {
+            settings.extend((!settings.contains(setting)).then(|| setting.clone()));
         }
         let baseline = |(board, outside): &(AnyBoard, Option<Board>)| {
             let name = if board.words().is_bar { "classic" } else { "random" };

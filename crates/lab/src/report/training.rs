@@ -12,7 +12,7 @@ pub(super) struct Training {
     /// `None` for a method that has no use for one.
     body: Option<Body>,
     is_network: bool,
-    weights: usize,
+    weights: Option<usize>,
     board: String,
     within: Option<Board>,
     start_from: Option<String>,
@@ -21,8 +21,9 @@ pub(super) struct Training {
 }
 
 impl Training {
-    pub fn new(config: &RunConfig, weights: usize, iterations: &[u32]) -> Self {
-        let body = (config.method != Method::MemoryOnly).then_some(config.network.body);
+    pub fn new(config: &RunConfig, weights: Option<usize>, iterations: &[u32]) -> Self {
+        let has_body = !matches!(config.method, Method::MemoryOnly | Method::External);
+        let body = has_body.then_some(config.network.body);
         Self {
             method: config.method,
             body,

@@ -25,6 +25,13 @@ impl Clock {
         (self.earlier.0 + wall.as_secs_f64(), self.earlier.1 + cpu.as_secs_f64())
     }
 
+    /// Stands still during work that is not training.
+    pub fn pause<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let (earlier, result) = (self.read(), work());
+        *self = Self::start(earlier);
+        result
+    }
+
     /// Has a learner cut short the iteration in which this clock passes a config's budget.
     pub fn limit(self, learner: &mut Learner<'_>, config: &RunConfig) {
         let config = config.clone();

@@ -1,6 +1,7 @@
+use chomp_judge::{Scorecard, Tally};
 use serde::{Deserialize, Serialize};
 
-use super::RunFolder;
+use super::{RunFolder, TimedMetrics};
 use crate::{LabError, files};
 
 /// One checkpoint's scores, and what they had cost.
@@ -30,6 +31,27 @@ pub struct CurvePoint {
 }
 
 impl CurvePoint {
+    pub(crate) fn new(
+        then: &TimedMetrics,
+        card: &Scorecard,
+        visited_share: f64,
+        board: Option<String>,
+    ) -> Self {
+        let profile = &card.profile;
+        Self {
+            iteration: then.metrics.iteration,
+            seconds: then.seconds,
+            cpu_seconds: then.cpu_seconds,
+            visited_share,
+            accuracy: card.accuracy(),
+            classic_share: profile.classic().and_then(Tally::share),
+            hard_accuracy: profile.hard.and_then(Tally::share),
+            outside_accuracy: profile.outside.and_then(|outside| outside.accuracy.share()),
+            certified_rectangles: card.certified_starts(),
+            board,
+        }
+    }
+
     pub(crate) fn read_all(folder: &RunFolder) -> Result<Vec<Self>, LabError> {
         files::read_json_lines(&folder.curve_path())
     }

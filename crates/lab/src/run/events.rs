@@ -1,6 +1,47 @@
 //! The part of TensorBoard's event format that holds scalars.
 
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
 use prost::Message;
+use sysinfo::System;
+
+use crate::{LabError, files};
+
+const PREFIX: &str = "events.out.tfevents.";
+
+/// The event files in a run's folder. Other tools find them by the name `PREFIX TIME.HOST`.
+pub(super) struct EventFiles<'a> {
+    folder: &'a Path,
+    /// The time in the newest name.
+    pub latest: Option<u64>,
+    /// Those of the first release. They would be read after any newer file, so they are replaced.
+    pub unnumbered: Vec<PathBuf>,
+}
+
+impl<'a> EventFiles<'a> {
+    pub fn of(folder: &'a Path) -> Result<Self, LabError> {
+        let (mut latest, mut unnumbered) = (None, Vec::new());
+        for entry in fs::read_dir(folder).map_err(|cause| files::unusable(folder, cause))?.flatten()
+        {
+            let name = entry.file_name();
+            match name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.split('.').next()) {
+                Some("chomp") => unnumbered.push(entry.path()),
+                time => latest = latest.max(time.and_then(|time| time.parse().ok())),
+            }
+        }
+        Ok(Self { folder, latest, unnumbered })
+    }
+
+    /// TensorBoard reads files in the order of their names, even if a clock is behind.
+    pub fn next(&self, unix_time: f64) -> PathBuf {
+        let time = self.latest.map_or(0, |latest| latest.saturating_add(1)).max(unix_time as u64);
+        let host = System::host_name().unwrap_or_else(|_| "localhost".to_owned());
+        self.folder.join(format!("{PREFIX}{time}.{host}"))
+    }
+}
 
 #[derive(Message)]
 struct Event {

@@ -8,6 +8,7 @@ use std::{
     thread,
 };
 
+use chomp_learner::Method;
 use chomp_rules::Board;
 use serde::Serialize;
 use serde_json::Value;
@@ -64,6 +65,8 @@ impl Hardware {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Series {
     Checkpoints,
+    /// Those of a network of the caller's own.
+    Weights,
     States,
 }
 
@@ -71,6 +74,7 @@ impl Series {
     fn folder_and_extension(self) -> (&'static str, &'static str) {
         match self {
             Self::Checkpoints => ("checkpoints", "ckpt"),
+            Self::Weights => ("checkpoints", "safetensors"),
             Self::States => ("states", "state"),
         }
     }
@@ -170,7 +174,15 @@ impl RunFolder {
     }
 
     pub fn save_config(&self, config: &RunConfig) -> Result<(), LabError> {
-        files::write(&self.path.join(CONFIG), config.to_toml().as_bytes())
+        let text = match config.method {
+            // No other key says anything true of a training loop that is not ours.
+            Method::External => format!(
+                "board = \"{}\"\nmethod = \"external\"\nseed = {}\n",
+                config.board, config.seed
+            ),
+            _ => config.to_toml(),
+        };
+        files::write(&self.path.join(CONFIG), text.as_bytes())
     }
 
     pub fn score_path(&self) -> PathBuf {

@@ -1,14 +1,17 @@
 //! A run's metrics and scores, as JSON lines and as TensorBoard events.
 
-use std::{fs::File, io::Write, iter, path::PathBuf, time::SystemTime};
+use std::{collections::BTreeMap, fs::File, io::Write, path::PathBuf, time::SystemTime};
 
 use chomp_learner::Metrics;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{Clock, CurvePoint, RunFolder, events, folder::METRICS};
+use super::{
+    Clock, CurvePoint, RunFolder,
+    events::{self, EventFiles},
+    folder::METRICS,
+};
 use crate::{LabError, files};
-
-const EVENTS: &str = "events.out.tfevents.chomp";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TimedMetrics {
@@ -104,12 +107,9 @@ impl MetricsLog {
         kept.retain(|line| line.metrics.iteration <= done);
         points.retain(|point| point.iteration <= done);
         // A TensorBoard that is running keeps its place in a file, so none is ever replaced.
-        let numbered = (2..).map(|number| format!("{EVENTS}.{number:06}"));
-        let mut paths =
-            iter::once(EVENTS.to_owned()).chain(numbered).map(|name| folder.path().join(name));
-        let path = paths.find(|path| !path.exists()).expect("names never run out");
+        let earlier = EventFiles::of(folder.path())?;
         let mut events = events::header(unix_time());
-        if path.ends_with(EVENTS) {
+        if earlier.latest.is_none() {
             for line in &kept {
                 events.extend(line.event());
                 if let Ok(index) =
@@ -123,12 +123,14 @@ impl MetricsLog {
         }
         let curve = (has_curve || folder.curve_path().exists())
             .then(|| Appended::new(folder.curve_path(), points.iter().flat_map(files::json_line)));
+        let events = Appended::fresh(earlier.next(unix_time()), &events)?;
+        earlier.unnumbered.iter().try_for_each(|path| files::remove(path))?;
         Ok(Self {
             lines: Appended::new(
                 folder.path().join(METRICS),
                 kept.iter().flat_map(files::json_line),
             )?,
-            events: Appended::fresh(path, &events)?,
+            events,
             curve: curve.transpose()?,
             clock: Clock::start(kept.last().map_or((0.0, 0.0), TimedMetrics::times)),
         })
@@ -143,19 +145,35 @@ impl MetricsLog {
         Ok(line)
     }
 
-    /// Logs a checkpoint's scores. The clocks stand still meanwhile, since scoring is not training.
-    pub fn append_score(
+    /// Logs the numbers of a training loop that is not ours, under their own names.
+    pub fn append_scalars(
         &mut self,
-        score: impl FnOnce() -> Result<Option<CurvePoint>, LabError>,
-    ) -> Result<Option<CurvePoint>, LabError> {
-        let earlier = self.clock.read();
-        let point = score()?;
-        if let Some((point, curve)) = point.as_ref().zip(self.curve.as_mut()) {
-            curve.append(&files::json_line(point))?;
-            self.events.append(&score_event(point, unix_time()))?;
-        }
-        self.clock = Clock::start(earlier);
-        Ok(point)
+        iteration: u32,
+        mut scalars: BTreeMap<String, f64>,
+    ) -> Result<TimedMetrics, LabError> {
+        let ((seconds, cpu_seconds), now) = (self.clock.read(), unix_time());
+        scalars.insert("seconds".to_owned(), seconds);
+        let tagged = scalars.iter().map(|(tag, &value)| (tag.as_str(), value as f32));
+        self.events.append(&events::scalars(now, iteration, tagged))?;
+        let loss = scalars.get("loss").copied();
+        let ours = json!({
+            "iteration": iteration,
+            "loss": loss,
+            "seconds": seconds,
+            "cpu_seconds": cpu_seconds,
+            "unix_time": now,
+        });
+        // Under a key of their own, they cannot be mistaken for one of the learner's.
+        scalars.retain(|name, _| ours.get(name).is_none());
+        let mut line = ours.clone();
+        line["scalars"] = json!(scalars);
+        self.lines.append(&files::json_line(&line))?;
+        Ok(serde_json::from_value(ours).expect("the other metrics may be missing"))
+    }
+
+    pub fn append_score(&mut self, point: &CurvePoint) -> Result<(), LabError> {
+        self.curve.iter_mut().try_for_each(|curve| curve.append(&files::json_line(point)))?;
+        self.events.append(&score_event(point, unix_time()))
     }
 
     /// These must reach the disk before a state that follows them. The curve can be rebuilt.

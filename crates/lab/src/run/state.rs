@@ -5,7 +5,6 @@ use std::{fs, path::Path};
 use crate::{LabError, RunConfig, files::unusable};
 
 const MAGIC: &[u8; 8] = b"CHOMPRUN";
-const VERSION: u32 = 1;
 
 #[derive(Debug)]
 pub(crate) struct SavedState {
@@ -13,13 +12,21 @@ pub(crate) struct SavedState {
     /// The config that it was trained by.
     pub config: RunConfig,
     pub snapshot: Vec<u8>,
+    /// The weights and the optimiser of the caller's network, if there are any.
+    pub model: Vec<u8>,
 }
 
 impl SavedState {
     pub fn to_bytes(&self) -> Vec<u8> {
         let config = self.config.to_toml();
-        let numbers = [VERSION, self.iteration, config.len() as u32].map(u32::to_le_bytes);
-        let mut bytes = [MAGIC, numbers.as_flattened(), config.as_bytes(), &self.snapshot].concat();
+        let version = if self.model.is_empty() { 1 } else { 2 };
+        let numbers = [version, self.iteration, config.len() as u32].map(u32::to_le_bytes);
+        let mut bytes = [MAGIC, numbers.as_flattened(), config.as_bytes()].concat();
+        if version == 2 {
+            bytes.extend((self.model.len() as u64).to_le_bytes());
+            bytes.extend(&self.model);
+        }
+        bytes.extend(&self.snapshot);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -40,11 +47,19 @@ impl SavedState {
         let mut number = || Some(u32::from_le_bytes(*body.split_off(..4)?.first_chunk()?));
         let (version, iteration, length) = (number(), number(), number());
         let read = || {
-            let (config, snapshot) = body.split_at_checked(length? as usize)?;
+            let (config, rest) = body.split_at_checked(length? as usize)?;
             let config = RunConfig::read(&str::from_utf8(config).ok()?.into(), &[]).ok()?;
-            Some(Self { iteration: iteration?, config, snapshot: snapshot.to_vec() })
+            let (model, snapshot) = match version? {
+                1 => (&[][..], rest),
+                2 => {
+                    let (length, rest) = rest.split_first_chunk()?;
+                    rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?
+                }
+                _ => return None,
+            };
+            let (model, snapshot) = (model.to_vec(), snapshot.to_vec());
+            Some(Self { iteration: iteration?, config, snapshot, model })
         };
-        let state = read().filter(|_| version == Some(VERSION));
-        state.map(Ok).ok_or_else(|| unusable(path, "it was saved by a later version"))
+        read().map(Ok).ok_or_else(|| unusable(path, "it was saved by a later version"))
     }
 }

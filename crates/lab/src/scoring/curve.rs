@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use chomp_judge::{Scorecard, Tally};
+use chomp_judge::Scorecard;
+use chomp_rules::Encode;
 
 use crate::{
     AnyBoard, CurvePoint, Lab, LabError, PlayerOptions, RunConfig,
@@ -12,15 +13,12 @@ use crate::{
 /// Scores one checkpoint of a run after another.
 pub(crate) struct CheckpointScorer<'a> {
     lab: &'a Lab,
-    board: AnyBoard,
-    /// Whether the board is only a box inside the run's own.
-    is_inner: bool,
+    trained: AnyBoard,
 }
 
 impl<'a> CheckpointScorer<'a> {
     pub fn new(lab: &'a Lab, trained: &AnyBoard) -> Self {
-        let board = lab.board_to_score(trained);
-        Self { lab, is_inner: board != *trained, board }
+        Self { lab, trained: trained.clone() }
     }
 
     /// `None` if the checkpoint is damaged. Its scores are found, unless they are `known`.
@@ -33,22 +31,12 @@ impl<'a> CheckpointScorer<'a> {
         let Ok(player) = self.lab.player(checkpoint, &PlayerOptions::default()) else {
             return Ok(None);
         };
-        let card =
-            known.cloned().map_or_else(|| self.lab.scorecard(&player, &self.board, 0), Ok)?;
-        let (profile, positions) =
-            (&card.profile, player.network().map_or(1.0, |it| it.game.states));
-        Ok(Some(CurvePoint {
-            iteration: then.metrics.iteration,
-            seconds: then.seconds,
-            cpu_seconds: then.cpu_seconds,
-            visited_share: then.metrics.visited as f64 / positions,
-            accuracy: card.accuracy(),
-            classic_share: profile.classic().and_then(Tally::share),
-            hard_accuracy: profile.hard.and_then(Tally::share),
-            outside_accuracy: profile.outside.and_then(|outside| outside.accuracy.share()),
-            certified_rectangles: card.certified_starts(),
-            board: self.is_inner.then(|| self.board.to_string()),
-        }))
+        let Some(network) = player.network() else { return Ok(None) };
+        let board = self.lab.board_to_score(&network.board);
+        let card = known.cloned().map_or_else(|| self.lab.scorecard(&player, &board, 0), Ok)?;
+        let positions = self.trained.bar("").map_or(network.game, |bar| bar.dimensions()).states;
+        let inner = (board != self.trained).then(|| board.to_string());
+        Ok(Some(CurvePoint::new(then, &card, then.metrics.visited as f64 / positions, inner)))
     }
 }
 

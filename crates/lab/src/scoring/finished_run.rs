@@ -6,9 +6,10 @@ use chomp_rules::{Coords, Game};
 use serde::Serialize;
 
 use crate::{
-    AnyBoard, Lab, LabError, NamedPlayer, PlayerOptions, Run, RunConfig, Shortage, Verdict, files,
+    AnyBoard, CurvePoint, Lab, LabError, NamedPlayer, PlayerOptions, Run, RunConfig, Shortage,
+    Verdict, files,
     games::with_game,
-    run::TimedMetrics,
+    run::{MetricsLog, TimedMetrics},
     scoring::Footprint,
     training::{Learned, Shortages},
 };
@@ -92,7 +93,12 @@ impl FinishedRun {
 
 impl Lab {
     /// Scores a run's last checkpoint, and keeps the scores in its folder.
-    pub(crate) fn score_run(&self, run: &Run, learned: Learned) -> Result<FinishedRun, LabError> {
+    pub(crate) fn score_run(
+        &self,
+        run: &Run,
+        learned: Learned,
+        mut log: MetricsLog,
+    ) -> Result<FinishedRun, LabError> {
         let (config, Learned { visited, is_self_checked }) = (run.config.clone(), learned);
         let history = TimedMetrics::read_all(&run.folder)?;
         let (seconds, cpu_seconds) = history.last().map_or((0.0, 0.0), TimedMetrics::times);
@@ -104,11 +110,12 @@ impl Lab {
         // that does not fit.
         let needs_no_table =
             is_self_checked && config.method == Method::Td && config.train_within.is_none();
-        let board =
-            match needs_no_table && self.check_scoring(&config.board, Footprint::TRUTH).is_ok() {
-                true => config.board.clone(),
-                false => self.board_to_score(&config.board),
-            };
+        // A recording may cover only a box.
+        let covered = player.board().unwrap_or_else(|| config.board.clone());
+        let board = match needs_no_table && self.check_scoring(&covered, Footprint::TRUTH).is_ok() {
+            true => covered.clone(),
+            false => self.board_to_score(&covered),
+        };
         // A box numbers its positions in another way.
         let is_whole = board == config.board;
         let (card, unvisited) = with_game!(self, &board, |game| {
@@ -122,9 +129,14 @@ impl Lab {
             (evaluation.score(), evaluation.subset_accuracy)
         });
         if config.score_checkpoints {
-            let last = player.provenance().filter(|_| board == self.board_to_score(&config.board));
+            let last = player.provenance().filter(|_| board == self.board_to_score(&covered));
             let curve =
                 self.curve(&run.folder, &config, &history, last.map(|it| (it.iteration, &card)))?;
+            let logged = CurvePoint::read_all(&run.folder)?;
+            let is_new = |point: &&CurvePoint| {
+                logged.binary_search_by_key(&point.iteration, |it| it.iteration).is_err()
+            };
+            curve.iter().filter(is_new).try_for_each(|point| log.append_score(point))?;
             let lines = Vec::from_iter(curve.iter().flat_map(files::json_line));
             files::write(&run.folder.curve_path(), &lines)?;
         }

@@ -22,6 +22,11 @@ pub(crate) trait Architecture: Debug + Sync {
     /// output are `output.weight`, `[inputs, outputs]`, and `output.bias`.
     fn layouts(&self, shape: &Shape) -> Vec<Layout>;
 
+    /// How many numbers its checkpoint holds.
+    fn checkpoint_length(&self, shape: &Shape) -> usize {
+        shape.weight_count()
+    }
+
     /// A new network. Its weights come from `rng`, since burn's own generator is global.
     fn build(&self, shape: &Shape, backend: &Backend, rng: &mut Stream) -> Box<dyn Network>;
 

@@ -30,10 +30,12 @@ from ._exact import (
     winning_bites,
 )
 from ._judging import Split, evaluate, split
+from ._networks import Network
 from ._players import Policy, choose, from_value
-from ._runs import Run, Training, load
+from ._record import Record, record
+from ._runs import Run, load
 from ._serving import serve
-from ._training import Network, train
+from ._training import train
 
 if TYPE_CHECKING:
     import torch
@@ -49,10 +51,10 @@ __all__ = [
     "Network",
     "Policy",
     "Proof",
+    "Record",
     "Run",
     "Solution",
     "Split",
-    "Training",
     "after",
     "children",
     "choose",
@@ -68,6 +70,7 @@ __all__ = [
     "load",
     "positions",
     "prove",
+    "record",
     "serve",
     "solve",
     "split",
@@ -88,7 +91,10 @@ def env(board: str = "8x10", **options: Any) -> "ChompAEC":
 def from_torch(
     module: "torch.nn.Module", optimiser: "torch.optim.Optimizer | None" = None
 ) -> "TorchNetwork":
-    """A network for `train`, of a module from row lengths [n, rows] to logits [n]."""
+    """A network for `train`, of a module that takes row lengths [n, rows].
+
+    It returns logits [n] for "the player to move loses", or (policy logits [n, rows, cols], those).
+    """
     from .torch_network import TorchNetwork
 
     return TorchNetwork(module, optimiser)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,8 +29,21 @@ def checked_count(count: int | None, name: str) -> int | None:
     return None if count is None else whole(count, name, 1, 2**32 - 1)
 
 
-def integers(values: object, name: str) -> Integers:
+def as_array(values: Any) -> NDArray[Any]:
+    """Like `np.asarray`, for tensors too: on any device, with gradients, or in bfloat16."""
+    if hasattr(values, "detach"):
+        tensor = values.detach().cpu()
+        values = (
+            tensor.float() if tensor.is_floating_point() and tensor.element_size() < 4 else tensor
+        )
+    elif isinstance(values, list | tuple) and any(hasattr(entry, "detach") for entry in values):
+        values = [as_array(entry) for entry in values]
     array = np.asarray(values)
+    return array.astype(np.float32) if array.dtype.name == "bfloat16" else array
+
+
+def integers(values: object, name: str) -> Integers:
+    array = as_array(values)
     if array.dtype.kind not in "iuf":
         raise TypeError(f"{name} must be whole numbers of up to 64 bits, and not {array.dtype}")
     if array.dtype.kind == "f" and not np.all(

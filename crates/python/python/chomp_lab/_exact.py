@@ -67,7 +67,7 @@ class Children(NamedTuple):
 
 
 def configure(*, threads: int | None = None, memory: int | None = None) -> None:
-    """Sets the solver's threads (at first, every core) and its limit in bytes (at first, 4 GB)."""
+    """Sets the threads (at first, every core) and a job's most bytes (at first, all that is free)."""
     _native.configure(
         None if threads is None else whole(threads, "threads", 1, 1024),
         None if memory is None else whole(memory, "memory", 1, 2**63 - 1),

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _exact, _native
 from ._arrays import Integers, checked_count, checked_seed, padded, whole
-from ._players import Policy, answers_from, as_plain, checked, lines_from
+from ._players import Policy, answers_from, as_plain, board_for, checked, lines_from
 from ._runs import Run
 
 log = logging.getLogger("chomp_lab")
@@ -25,10 +25,66 @@ def as_given(positions: Any, board: str) -> Integers | str:
     return "\n".join(json.dumps({"position": entry}, default=as_plain) for entry in positions)
 
 
+@dataclass
+class Contestant:
+    """A policy, and how it is to be asked."""
+
+    policy: Policy
+    board: str
+    name: str | None = None
+    seed: int = 0
+    simulations: int = 0
+    forfeits: bool = False
+    answers: str | os.PathLike[str] | None = None
+
+    def __post_init__(self) -> None:
+        self.is_function = not isinstance(checked(self.policy), str | Run)
+        self.takes_arrays = _native.is_bar(self.board) and self.answers is None
+        if self.answers is not None and not self.is_function:
+            raise ValueError("only a function's answers can be saved")
+        if self.answers is not None and not self.name:
+            raise ValueError(
+                "`answers` needs `name`, so that one policy never gets the saved answers of another"
+            )
+        if isinstance(self.policy, str) and self.name is not None:
+            raise ValueError("a built-in player has its name already")
+        if whole(self.simulations, "simulations", 0, 2**32 - 1) and self.is_function:
+            raise ValueError("a function cannot search: `simulations` is for a run")
+
+    def __str__(self) -> str:
+        policy = self.policy
+        if isinstance(policy, str):
+            return f"{policy}@{self.simulations}" if self.simulations else policy
+        usual = policy.path if isinstance(policy, Run) else getattr(policy, "__name__", None)
+        return str(self.name or usual or type(policy).__name__)
+
+    def as_native(self) -> dict[str, Any]:
+        run = self.policy if isinstance(self.policy, Run) else None
+        return {
+            "name": str(self),
+            "seed": checked_seed(self.seed),
+            "function": self.ask if self.is_function else None,
+            "takes_arrays": self.takes_arrays,
+            "forfeits": self.forfeits,
+            "answers": self.answers,
+            "checkpoint": run and run.checkpoint,
+            "network": run and run._adapter_if(self.simulations > 0),
+            "simulations": self.simulations,
+        }
+
+    def ask(self, asked: Any) -> Any:
+        if not self.takes_arrays:
+            return lines_from(self.policy, json.loads(asked), self.board, self.seed)
+        cols = _native.board(self.board)[1]
+        said = answers_from(self.policy, asked, cols, self.seed, not self.forfeits)
+        return np.ascontiguousarray(said.bites), said.scores
+
+
 def evaluate(
     policy: Policy,
-    board: str = "8x10",
+    board: str | None = None,
     *,
+    simulations: int = 0,
     samples: int | None = None,
     outside: str | None = None,
     seed: int = 0,
@@ -36,48 +92,34 @@ def evaluate(
     illegal: Literal["error", "wrong"] = "error",
     budget: int | None = None,
     answers: str | os.PathLike[str] | None = None,
+    name: str | None = None,
     each: bool = False,
 ) -> dict[str, Any]:
     """Scores a policy on every position, and certifies it against every defence.
 
-    The keys, and the options, are those of `chomp eval --json`. With `samples`, or on a board too
-    large to walk, it is scored on random positions, and with `positions` on those alone. With
-    `each`, the key "each" has a row for each position, for `pandas.DataFrame`.
+    The board is by default the one that it was trained on, or else 8x10. The keys, and the options,
+    are those of `chomp eval --json`. With `samples`, or on a board too large to walk, it is scored
+    on random positions, and with `positions` on those alone. With `each`, the key "each" has a row
+    for each position, for `pandas.DataFrame`. Saved `answers` belong to a `name`.
     A function is called in batches, on this thread, and must always answer a position alike.
     """
     if illegal not in ("error", "wrong"):
         raise ValueError(f'illegal is "error" or "wrong", and not {illegal!r}')
     if samples is not None and positions is not None:
         raise ValueError("give samples or positions, and not both")
-    is_named = isinstance(checked(policy), str | Run)
-    if is_named and answers is not None:
-        raise ValueError("only a function's answers can be saved")
-    name = policy if isinstance(policy, str) else getattr(policy, "__name__", type(policy).__name__)
-    name = policy.path if isinstance(policy, Run) else name
-    takes_arrays = _native.is_bar(board) and answers is None
-
-    def ask(asked: Any) -> Any:
-        if not takes_arrays:
-            return lines_from(policy, json.loads(asked), board, seed)
-        said = answers_from(policy, asked, _native.board(board)[1], seed, illegal == "error")
-        return np.ascontiguousarray(said.bites), said.scores
-
+    board = board_for(policy, board)
+    player = Contestant(policy, board, name, seed, simulations, illegal == "wrong", answers)
     options = {
         "samples": checked_count(samples, "samples"),
         "outside": outside,
         "seed": checked_seed(seed),
         "budget": None if budget is None else whole(budget, "budget", 0, 2**64 - 1),
-        "answers": answers,
-        "checkpoint": policy.checkpoint if isinstance(policy, Run) else None,
-        "forfeits": illegal == "wrong",
         "each": bool(each),
-        "takes_arrays": takes_arrays,
-        "announce": lambda count: log.info("Asking %s at most %d questions", name, count),
+        "announce": lambda count: log.info("Asking %s at most %d questions", player, count),
     }
     given = None if positions is None else as_given(positions, board)
-    text = _native.evaluate(str(name), None if is_named else ask, board, given, options)
     scores: dict[str, Any]
-    scores, rows = json.loads(text)
+    scores, rows = json.loads(_native.evaluate(player.as_native(), board, given, options))
     return {**scores, "each": rows} if each else scores
 
 

@@ -8,8 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Integers, Positions, bites_of, checked_seed, integers, legal, padded
+from ._arrays import (
+    Integers,
+    Positions,
+    as_array,
+    batch,
+    bites_of,
+    checked_seed,
+    integers,
+    legal,
+    padded,
+)
 from ._exact import children, legal_bites
+from ._networks import value_logits
 
 Policy: TypeAlias = str | Callable[[Any], Any]
 """A built-in player's name, or a function from positions [n, rows] to bites [n, 2] or to
@@ -23,7 +34,7 @@ CURE = '. With illegal="wrong", `evaluate` counts that as a mistake'
 
 class Answers(NamedTuple):
     bites: Integers
-    scores: NDArray[np.float32] | None = None
+    scores: NDArray[np.float64] | None = None
     remarks: list[Mapping[str, Any]] | None = None
     """The answers that were given as dictionaries."""
 
@@ -40,7 +51,7 @@ def answers_from(
     if isinstance(said, list) and len(said) == count and any(is_irregular(entry) for entry in said):
         remarks = [entry if isinstance(entry, Mapping) else {} for entry in said]
         said = [as_bite(entry, cols) for entry in said]
-    answer = np.asarray(said)
+    answer = as_array(said)
     if answer.shape in ((count,), (count, 1)):
         answer = bites_of(answer.reshape(count), cols)
     elif answer.shape == (count, rows * cols) != (count, 2):
@@ -50,8 +61,7 @@ def answers_from(
         answer = np.pad(answer, [(0, 0), (0, 0), (0, cols - answer.shape[2])])
     if answer.shape == (count, rows, cols):
         bites = best_legal(answer, positions, strict)
-        with np.errstate(over="ignore"):
-            return Answers(bites, np.ascontiguousarray(answer, np.float32))
+        return Answers(bites, np.ascontiguousarray(answer, np.float64))
     if answer.shape != (count, 2):
         raise ValueError(
             f"the policy gave the shape {answer.shape}, "
@@ -76,6 +86,7 @@ def is_irregular(entry: object) -> bool:
 
 def as_bite(entry: Any, cols: int) -> Any:
     bite: Any = entry.get("bite") if isinstance(entry, Mapping) else entry
+    bite = as_array(bite)[()] if hasattr(bite, "detach") else bite
     if isinstance(bite, int | np.integer):
         return bite // cols + 1, bite % cols + 1
     return bite if np.shape(bite) == (2,) else DECLINED
@@ -136,32 +147,46 @@ def as_plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-def logits_from(value: Callable[[Integers], Any], positions: Integers) -> NDArray[np.float64]:
-    logits, count = np.asarray(value(positions), np.float64), len(positions)
-    if logits.shape not in ((count,), (count, 1)):
-        raise ValueError(f"the logits have the shape {logits.shape}, and not {(count,)}")
-    if np.isnan(logits).any():
-        raise ValueError(f"the logit of {positions[np.isnan(logits).argmax()].tolist()} is NaN")
-    return logits.reshape(count)
+class Greedy:
+    """See `from_value`. Unlike a closure, it can be pickled."""
+
+    def __init__(self, value: Callable[[Integers], Any]) -> None:
+        self.value, self.__name__ = value, "greedy"
+
+    @property
+    def _chomp_board(self) -> str | None:
+        return own_board(getattr(self.value, "__self__", self.value))
+
+    def __call__(self, positions: Positions) -> NDArray[np.float64]:
+        given, board = batch(positions), self._chomp_board
+        parents, bites, left = children(given)
+        # Siblings share children, so each is valued once.
+        keys = np.ascontiguousarray(left).view(f"V{left.itemsize * left.shape[1]}").ravel()
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        missing_rows = 0 if board is None else max(0, _native.board(board)[0] - left.shape[1])
+        distinct = np.pad(left[firsts], [(0, 0), (0, missing_rows)])
+        scores = np.full((*given.shape, given.max()), -np.inf)
+        values = value_logits(self.value(distinct), distinct)
+        scores[parents, bites[:, 0] - 1, bites[:, 1] - 1] = values[places]
+        return scores
 
 
 def from_value(value: Callable[[Integers], Any]) -> Policy:
     """The policy that bites to the child with the greatest value.
 
     `value` takes positions [n, rows], and says how surely each is lost for the player to move [n].
+    If it is the `predict` of a network that `train` has trained, they have the rows of its board.
     """
+    return Greedy(value)
 
-    def greedy(positions: Integers) -> NDArray[np.float64]:
-        parents, bites, left = children(positions)
-        # Siblings share children, so each is valued once.
-        keys = np.ascontiguousarray(left).view(f"V{left.itemsize * left.shape[1]}").ravel()
-        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-        scores = np.full((*positions.shape, positions.max()), -np.inf)
-        values = logits_from(value, left[firsts])
-        scores[parents, bites[:, 0] - 1, bites[:, 1] - 1] = values[places]
-        return scores
 
-    return greedy
+def own_board(player: object) -> str | None:
+    """The board that a run, a network or its policy was trained on."""
+    return getattr(player, "_chomp_board", None)
+
+
+def board_for(policy: Policy, board: str | None) -> str:
+    return board if board is not None else own_board(policy) or "8x10"
 
 
 def checked(policy: Policy) -> Policy:

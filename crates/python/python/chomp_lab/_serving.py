@@ -9,7 +9,7 @@ from typing import TextIO
 
 from . import _native
 from ._arrays import checked_seed
-from ._players import Policy, checked, lines_from
+from ._players import Policy, board_for, checked, lines_from
 
 
 @contextlib.contextmanager
@@ -29,11 +29,12 @@ def private_output() -> Iterator[TextIO]:
             os.dup2(protocol.fileno(), 1)
 
 
-def serve(policy: Policy, board: str = "8x10", *, seed: int = 0) -> None:
+def serve(policy: Policy, board: str | None = None, *, seed: int = 0) -> None:
     """Answers as an `exec:` engine until standard input ends.
 
     The questions that are waiting go to the policy together. What it prints goes to standard error.
     """
+    board = board_for(policy, board)
     _native.is_bar(board)
     checked(policy)
     unfinished = b""

@@ -1,43 +1,27 @@
 """Self-play, from Python."""
 
 import json
-import math
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Protocol, overload
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from . import _native
-from ._arrays import Booleans, Integers
-from ._players import as_plain, from_value, logits_from
-from ._runs import Run, Training
+from ._networks import Adapter, Network, checked_network, has_policy, note_board
+from ._players import as_plain
+from ._runs import Run
 
 PathLike = str | os.PathLike[str]
 
-# Unlike the lab's own, such a network learns a batch in one step, and needs many of them.
-FOR_YOUR_OWN = {"training.batch": 256, "td.passes": 24, "td.games": 2048, "td.reviews": 2048}
+OWN_NETWORK = {"network.body": "external", "network.symmetric": False}
+# Unlike an n-tuple network, such a network learns a batch in one step, and needs many of them.
+OWN_NETWORK_BY_TD = {"training.batch": 256, "td.passes": 24, "td.games": 2048, "td.reviews": 2048}
 
 
-class Network(Protocol):
-    """A network of your own. It is called on your thread, and keeps its own weights."""
-
-    def predict(self, positions: Integers) -> Any:
-        """Row lengths [n, rows] to logits [n] for "the player to move loses"."""
-
-    def fit(self, positions: Integers, is_lost: Booleans) -> Any:
-        """Takes one step on a batch, and may return its loss."""
-
-
-@overload
-def train(config: PathLike | None = ..., *, network: Network, **options: Any) -> Training: ...
-@overload
-def train(config: PathLike | None = ..., **options: Any) -> Run: ...
-def train(  # type: ignore[misc]
+def train(
     config: PathLike | None = None,
     *,
     board: str | None = None,
@@ -46,90 +30,89 @@ def train(  # type: ignore[misc]
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
     network: Network | None = None,
+    callback: Callable[[dict[str, Any]], object] | None = None,
     progress: bool = True,
-) -> Run | Training:
+) -> Run:
     """Learns by self-play, as `chomp train` does: from a board, a starter or a config's path.
 
-    `settings` overrides keys, as in {"td.games": 500}. Ctrl-C saves the run, and `resume` goes on.
-    With a `network`, TD trains that in place of the lab's own, and no folder is written.
+    `settings` overrides keys, as in {"td.games": 500} or {"td": {"games": 500}}. A `network` of
+    your own is trained in place of the lab's. `callback` is given each iteration's metrics, and
+    under "score" the latest point of the curve. After Ctrl-C or an exception, `resume` goes on.
     """
     if sum(given is not None for given in (config, board, resume)) != 1:
         raise ValueError("give one of a config, `board` and `resume`")
     if out is not None and resume is not None:
         raise ValueError("a run is resumed in its own folder: leave `out` out")
-    if network is not None and (out is not None or resume is not None):
-        raise ValueError("a network of your own is yours to save: leave `out` and `resume` out")
-    keys = {**(FOR_YOUR_OWN if network is not None else {}), **(settings or {})}
-    keys |= {} if seed is None else {"seed": seed}
-    written = [f"{key}={json.dumps(value, default=as_plain)}" for key, value in keys.items()]
-    recipe = {"config": config, "board": board, "settings": written}
+    source = {"config": config, "board": board, "resume": resume}
+    keys = flat(settings or {}) | ({} if seed is None else {"seed": seed})
+    adapter = None
+    if network is not None:
+        if resume is None:
+            keys = own_keys(checked_network(network), source, keys)
+        bar, _, needs_policy = _native.plan(recipe(source, keys))
+        adapter = Adapter(network, bar, needs_policy)
+        note_board(network, bar)
 
-    metrics: list[dict[str, Any]] = []
+    folders: list[Path] = []
     shape = "{percentage:3.0f}% of its budget|{bar}| {elapsed}{postfix}"
-    with tqdm(total=1.0, bar_format=shape, disable=not progress, delay=0.2) as bar:
+    with tqdm(total=1.0, bar_format=shape, disable=not progress, delay=0.2) as meter:
 
         def observe(line: str, spent: float) -> None:
-            metrics.append(latest := json.loads(line))
-            told = f"iteration {latest['iteration']}, {latest['believed_lost']} believed lost"
-            bar.set_postfix_str(told, refresh=False)
-            bar.update(min(spent, 1.0) - bar.n)
+            row = json.loads(line)
+            loss = "" if row["loss"] is None else f", loss {row['loss']:.4f}"
+            meter.set_postfix_str(f"iteration {row['iteration']}{loss}", refresh=False)
+            meter.update(spent - meter.n)
+            if callback is not None:
+                callback(row)
 
-        trained, verdict = (
-            run_of(recipe, out, resume, observe)
-            if network is None
-            else taught(recipe, network, observe, metrics)
-        )
+        try:
+            verdict = _native.train(recipe(source, keys), out, adapter, folders.append, observe)
+        except KeyboardInterrupt:
+            for folder in folders:
+                print(f"Stopped. To go on: {resuming(folder, network)})", file=sys.stderr)
+            raise
+    run = Run(folders[0], network=network)
+    if network is not None and run.scores and run.scores["wrong_positions"]:
+        verdict += f" To go on, raise its budget: {resuming(run.path, network)}, settings=...)"
     if progress:
         print(verdict, file=sys.stderr)
-    return trained
+    return run
 
 
-def run_of(
-    recipe: dict[str, Any],
-    out: PathLike | None,
-    resume: PathLike | None,
-    observe: Callable[[str, float], None],
-) -> tuple[Run, str]:
-    folders: list[Path] = []
-    try:
-        verdict = _native.train(recipe, out, resume, folders.append, observe)
-    except KeyboardInterrupt:
-        for folder in folders:
-            print(f"Stopped. To go on: chomp_lab.train(resume={str(folder)!r})", file=sys.stderr)
-        raise
-    return Run(folders[0]), verdict
+def resuming(folder: Path, network: Network | None) -> str:
+    return f"chomp_lab.train(resume={str(folder)!r}" + ("" if network is None else ", network=...")
 
 
-def taught(
-    recipe: dict[str, Any],
-    network: Network,
-    observe: Callable[[str, float], None],
-    metrics: list[dict[str, Any]],
-) -> tuple[Training, str]:
-    if not all(callable(getattr(network, name, None)) for name in ("predict", "fit")):
-        raise TypeError("a network has `predict` and `fit`; for a module, see `from_torch`")
-    has_loss = False
+def flat(settings: Mapping[str, Any]) -> dict[str, Any]:
+    def leaves(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+        for key, value in table.items():
+            if isinstance(value, Mapping):
+                yield from leaves(value, f"{prefix}{key}.")
+            else:
+                yield f"{prefix}{key}", value
 
-    def predict(positions: Integers) -> NDArray[np.float32]:
-        return logits_from(network.predict, positions).astype(np.float32)
+    keys: dict[str, Any] = {}
+    for key, value in leaves(settings, ""):
+        if key in keys:
+            raise ValueError(f"`{key}` is set twice")
+        keys[key] = value
+    return keys
 
-    def fit(positions: Integers, is_lost: Booleans) -> float:
-        nonlocal has_loss
-        loss = network.fit(positions, is_lost)
-        loss = loss.item() if hasattr(loss, "item") else loss
-        has_loss = isinstance(loss, int | float)
-        if has_loss and not math.isfinite(loss):
-            raise ValueError(f"the network's loss is {loss}; try a lower learning rate")
-        return float(loss) if has_loss else 0.0
 
-    board, is_perfect = _native.teach(recipe, predict, fit, observe)
-    metrics = metrics if has_loss else [row | {"loss": None} for row in metrics]
-    last = metrics[-1]
-    verdict = "Perfect by its own checks."
-    if not is_perfect:
-        verdict = (
-            f"Not perfect: the budget ran out with the network against {last.get('unfitted', 0)} "
-            f"of its own {last['visited']} targets. If that stays above 0, the network is too "
-            'small or too slow to learn. Otherwise raise settings={"max_seconds": ...}.'
-        )
-    return Training(board, is_perfect, metrics, from_value(network.predict)), verdict
+def recipe(source: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:
+    written = [f"{key}={json.dumps(value, default=as_plain)}" for key, value in keys.items()]
+    return {**source, "settings": written}
+
+
+def own_keys(network: Network, source: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """The keys of a new run of the user's network. Only a config or the user overrules its heads."""
+    keys = OWN_NETWORK | given
+    chosen = {key: keys[key] for key in keys if key in ("board", "method", *OWN_NETWORK)}
+    board, method, _ = _native.plan(recipe(source, chosen))
+    if "method" not in given and is_fitted(source["config"]) and has_policy(network, board):
+        method = keys["method"] = "policy_iteration"
+    return OWN_NETWORK_BY_TD | keys if method == "td" else keys
+
+
+def is_fitted(config: PathLike | None) -> bool:
+    return config is None or not (os.path.isfile(config) or _native.is_starter(str(config)))

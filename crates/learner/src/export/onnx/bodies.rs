@@ -27,6 +27,7 @@ pub(super) fn of(config: NetworkConfig) -> Result<Forward, &'static str> {
         (Body::Tuples, _) => Err("sees hashed tuples of the rows' lengths"),
         (Body::Sheets, _) => Err("sees hand-made features of the rows' lengths"),
         (Body::Table, _) => Err("is a table, which sees a position's number"),
+        (Body::External, _) => Err("is not the lab's"),
     }
 }
 
