@@ -26,7 +26,10 @@ fn a_board_of_any_kind_is_learned_until_it_is_perfect() {
 
     let logged = chomp.iterations_logged("runs/9x12");
     let again = chomp.text("train --resume runs/9x12");
-    assert!(again.ends_with("Perfect: it keeps the win in every won position.\n"), "{again}");
+    assert!(
+        again.ends_with("Perfect: it keeps the win in every won position of 9x12.\n"),
+        "{again}"
+    );
     assert_eq!(chomp.iterations_logged("runs/9x12"), logged);
 }
 

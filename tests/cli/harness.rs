@@ -6,10 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use chomp_runs::{ConfigError, ConfigFile, SweepConfig};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Shrinks any config to a run of a moment.
+/// Shrinks any config to a run of a moment. A sandbox leaves out the keys that the run would refuse.
 pub const TINY: &str = "--set iterations=2 --set network.width=8 --set self_play.games=16 --set training.steps=2 --set training.batch=32 --set self_play.reviews=64 --set search.simulations=8 --set td.games=64 --set td.reviews=64";
 
 /// Makes it a run of `td`, with a checkpoint at each iteration.
@@ -62,12 +63,31 @@ impl Sandbox {
         fs::read_to_string(self.path(run).join("metrics.jsonl")).unwrap_or_default().lines().count()
     }
 
+    fn arguments(&self, line: &str) -> Vec<String> {
+        let mut words = Vec::from_iter(line.split_whitespace().map(|word| word.replace('␣', " ")));
+        let name = words.get(1).filter(|_| line.contains(TINY));
+        let load = |path: PathBuf| ConfigFile::load(&path).ok();
+        let starter = |name| load(in_project(&format!("configs/{name}.toml")));
+        let Some(file) = name.and_then(|name| load(self.path(name)).or_else(|| starter(name)))
+        else {
+            return words;
+        };
+        loop {
+            let settings = words.windows(2).filter(|pair| pair[0] == "--set");
+            let read =
+                SweepConfig::read(&file, &Vec::from_iter(settings.map(|pair| pair[1].clone())));
+            let Err(ConfigError::Unused { key, .. }) = read else { return words };
+            let is_tiny =
+                |word: &String| word.starts_with(&key) && TINY.split(' ').any(|it| it == word);
+            let Some(place) = words.iter().position(is_tiny) else { return words };
+            words.drain(place - 1..=place);
+        }
+    }
+
     /// Arguments are split at spaces, and `␣` is a space inside one.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chomp"));
-        command
-            .args(line.split_whitespace().map(|word| word.replace('␣', " ")))
-            .current_dir(self.0.path());
+        command.args(self.arguments(line)).current_dir(self.0.path());
         command
     }
 

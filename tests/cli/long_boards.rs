@@ -106,7 +106,7 @@ fn other_players_have_no_laws_and_only_networks_rank_their_bites() {
     // No position of 4x5 has more than twenty bites.
     let swept = format!("sweep quick {TINY} --set board=4x5 --out sweep");
     assert!(chomp.text(&swept).contains("hard top 20"));
-    assert!(chomp.read("sweep/runs.csv").trim_end().ends_with(",1,0"));
+    assert!(chomp.read("sweep/runs.csv").contains(",1,0,4x5,"));
     chomp.text("report sweep --no-rules");
     assert!(chomp.read("sweep/report.html").contains(r#"title="Hard top 20">1.0000"#));
 }

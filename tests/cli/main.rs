@@ -28,6 +28,7 @@ mod relatives;
 mod reporting;
 mod resuming;
 mod saving;
+mod settings;
 mod showing;
 mod slurm;
 mod solving;

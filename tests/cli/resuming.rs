@@ -33,8 +33,10 @@ fn outcome(chomp: &Sandbox, run: &str) -> (Vec<(String, Vec<u8>)>, Vec<Value>) {
 }
 
 fn train(method: &str, iterations: u32, run: &str) -> String {
+    let has_steps = !method.starts_with("td") && method != "memory_only";
+    let steps = if has_steps { "--set training.steps=20" } else { "" };
     format!(
-        "train quick.toml {TINY} --set board=6x7 --set training.steps=20 --set save_seconds=0 \
+        "train quick.toml {TINY} --set board=6x7 {steps} --set save_seconds=0 \
          --set method={method} --set iterations={iterations} --out {run}"
     )
 }

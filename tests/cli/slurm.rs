@@ -106,7 +106,7 @@ fn a_dry_run_prints_the_script_and_writes_nothing() {
     let chomp = Sandbox::new();
     let output = awkward_sweep(
         &chomp,
-        "--on slurm --dry-run --set slurm.gpus=1 --set slurm.options=[--qos␣high,--array=%1]",
+        "--on slurm --dry-run --set slurm.gpus=1 --set device=wgpu --set slurm.options=[--qos␣high,--array=%1]",
     )
     .output()
     .unwrap();

@@ -1,4 +1,4 @@
-use std::{fs, process::Stdio};
+use std::{collections::HashMap, fs, process::Stdio};
 
 use serde_json::{Value, json};
 
@@ -136,4 +136,43 @@ fn bad_sweeps_before_any_work() {
     chomp.refuses("train quick.toml --set seed=[1,2]", "chomp sweep");
     chomp.refuses("sweep quick.toml --out run-v1", "already exists");
     assert!(!chomp.path("runs").exists());
+}
+
+#[test]
+fn each_swept_key_has_a_column_and_a_run_that_ignores_it_is_trained_once() {
+    let chomp = Sandbox::new();
+    let variants = "[variants.deep]\n[variants.fixed]\nnetwork.width = 6\n[variants.flat]\nnetwork.body = 'table'";
+    chomp.write("grid.toml", format!("board = ['2x3']\n{variants}"));
+    let sweep = chomp.json(&format!("sweep grid.toml {TINY} --set network.width=[4,8] --out out"));
+    let mut table = csv::Reader::from_path(chomp.path("out/runs.csv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
+    let cells = |name: &str| Vec::from_iter(rows.iter().map(|row| row[name].as_str()));
+    assert_eq!(cells("network.width"), ["4", "8", "6", ""]);
+    assert_eq!([cells("board"), cells("trained_board")], [["2x3"; 4]; 2]);
+    assert_eq!(cells("group")[3], "flat,board=2x3");
+    assert_eq!(cells("weights")[1], sweep["runs"][1]["score"]["weights"].to_string());
+}
+
+#[test]
+fn seeds_that_were_scored_on_different_boards_have_no_mean() {
+    let chomp = Sandbox::new();
+    let line =
+        format!("sweep td-10x11 {TINY} --set board=20x20 --set td.buffer=999 --jobs 1 --out out");
+    chomp.json(&format!("{line} --set seed=[1] --memory 6MB"));
+    let sweep = chomp.json(&format!("{line} --set seed=[1,2] --memory 12MB"));
+    let boards = [0, 1].map(|run| &sweep["runs"][run]["score"]["board"]);
+    assert_ne!(boards[0], boards[1]);
+    for run in sweep["runs"].as_array().unwrap().iter().map(|run| &run["score"]) {
+        let mut groups = sweep["summary"].as_array().unwrap().iter();
+        let group = groups.find(|group| group["board"] == run["board"]).unwrap();
+        assert_eq!(
+            json!([group["finished"], group["measures"][0]["mean"]]),
+            json!([1, run["accuracy"]])
+        );
+        let board = run["board"].as_str().unwrap();
+        assert!(chomp.read("out/summary.md").contains(&format!("| {board} |")));
+        assert!(chomp.read("out/summary.csv").contains(&format!(",{board}\n")));
+        let log = chomp.read(&format!("out/seed={}/train.log", run["seed"]));
+        assert!(log.contains(&format!("won positions of {board}.")), "{log}");
+    }
 }

@@ -41,10 +41,11 @@ fn every_config_runs_when_shrunk_even_on_the_thinnest_boards() {
     let chomp = Sandbox::new();
     for config in fs::read_dir(in_project("configs")).unwrap() {
         fs::copy(config.unwrap().path(), chomp.path("config.toml")).unwrap();
+        let has_slots = chomp.read("config.toml").contains("\nslots");
+        let slots = if has_slots { "--set network.slots=99" } else { "" };
         for (board, rectangles) in [("3x2", 5), ("1x1", 0), ("1x5", 4), ("5x1", 4)] {
-            let trained = chomp.json(&format!(
-                "train config.toml {TINY} --set board={board} --set network.slots=99"
-            ));
+            let trained =
+                chomp.json(&format!("train config.toml {TINY} --set board={board} {slots}"));
             assert_eq!(trained["rectangles"]["total"], rectangles);
         }
     }
@@ -98,7 +99,10 @@ fn the_manual_gives_every_key_with_its_default() {
         rows.map(|row| Vec::from_iter(row.split('|').map(|cell| cell.trim_matches([' ', '`']))));
     let rows = cells.filter(|cells| cells.len() > 2).skip(2).filter(|cells| cells[2] != "None");
     let settings: Vec<_> = rows.map(|cells| format!("{}={}", cells[1], cells[2])).collect();
-    assert_eq!(RunConfig::read(&"".into(), &settings).unwrap(), RunConfig::default());
+    assert_eq!(
+        RunConfig::read(&settings.join("\n").as_str().into(), &[]).unwrap(),
+        RunConfig::default()
+    );
 
     // Some keys are written only where they are set.
     let unusual = [
@@ -112,7 +116,7 @@ fn the_manual_gives_every_key_with_its_default() {
         "training.adagrad_rate=1",
         "network.sheets.count=1",
     ];
-    let config = RunConfig::read(&"".into(), &unusual.map(str::to_owned)).unwrap();
+    let config = RunConfig::read(&unusual.join("\n").as_str().into(), &[]).unwrap();
     let defaults = serde_json::to_value(config).unwrap();
     fn keys(value: &serde_json::Value) -> usize {
         value

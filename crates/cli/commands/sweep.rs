@@ -67,6 +67,9 @@ impl RunSweep {
     pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let source = ConfigSource::named(&self.config, out.coords, &machine.lab(Device::Cpu)?)?;
         let config = source.read(|file| SweepConfig::read(file, &self.set))?;
+        if self.on == Venue::Local {
+            config.check_local()?;
+        }
         let path = self.out.unwrap_or_else(|| {
             let mut path = source.folder().into_os_string();
             path.push("-sweep");

@@ -3,7 +3,7 @@ use std::{io::Write, path::PathBuf, time::Instant};
 use anyhow::Result;
 use chomp_learner::{Device, Until};
 use chomp_runs::{
-    FinishedRun, Run, RunConfig, RunSource, TrainRequest, TrainingEvent, TrainingProgress,
+    FinishedRun, Run, RunConfig, RunSource, TrainRequest, TrainingEvent, TrainingProgress, Verdict,
     supervision_mark,
 };
 
@@ -65,7 +65,7 @@ impl Train {
             observe,
         };
         let finished = machine.lab(Device::Cpu)?.train(request)?;
-        let verdict = finished.verdict();
+        let verdict = Verdict { board: finished.board.written(out.coords), ..finished.verdict() };
         if out.wants_json {
             note(verdict);
             return Ok(out.json(&finished.to_json(out.coords))?);

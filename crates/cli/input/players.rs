@@ -4,7 +4,7 @@ use std::{iter, path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail, ensure};
 use chomp_judge::{ExternalPlayer, Illegal, MOST_SIMULATIONS};
-use chomp_learner::Device;
+use chomp_learner::{Body, Device};
 use chomp_rules::Coords;
 use chomp_runs::{AnyBoard, Lab, NamedPlayer, PlayerOptions};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -76,6 +76,17 @@ impl Playing {
             self.simulations == 0 || players.iter().any(|player| player.provenance().is_some()),
             "--simulations is for networks, and no player here is one; try random@{}",
             self.simulations
+        );
+        let networks = players.iter().filter_map(|player| Some(&player.network()?.checkpoint));
+        let mut bodies =
+            networks.filter(|it| it.has_network()).map(|it| it.provenance().network.body);
+        ensure!(
+            self.device == Device::Cpu
+                || bodies.any(|body| matches!(
+                    body,
+                    Body::Mlp | Body::Conv | Body::Resnet | Body::Sheets
+                )),
+            "--device is for the bodies mlp, conv, resnet and sheets, and no player here has one"
         );
         if let Some(path) = &self.answers {
             let externals = players.iter().filter_map(NamedPlayer::external);

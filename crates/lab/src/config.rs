@@ -6,6 +6,7 @@ mod fitted;
 pub(crate) mod settings;
 mod starters;
 mod typed;
+mod used;
 
 use std::{
     collections::BTreeSet,
@@ -112,12 +113,17 @@ impl fmt::Display for Change {
 }
 
 impl RunConfig {
-    /// Reads a file, and applies overrides written `key=value` or `section.key=value`.
+    /// Reads a file, and applies overrides written `key=value` or `section.key=value`. An override
+    /// that the run would ignore is refused.
     pub fn read(file: &ConfigFile, overrides: &[String]) -> Result<Self, ConfigError> {
-        Self::from_settings(
-            Settings::new(file.table(&Self::keys())?)?.with_overrides(overrides)?,
-            file,
-        )
+        let settings = Settings::new(file.table(&Self::keys())?)?.with_overrides(overrides)?;
+        let config = Self::from_settings(settings, file)?;
+        for (key, value) in Settings::default().with_overrides(overrides)?.0 {
+            if let Some(cause) = config.disobeys(&key, &value) {
+                return Err(ConfigError::Unused { key, cause });
+            }
+        }
+        Ok(config)
     }
 
     /// A text with every word that may begin a line of a config or a sweep.
@@ -169,8 +175,11 @@ impl RunConfig {
             }
             other => other,
         })?;
-        let config = Self { learner, ..Settings(own).deserialize()? };
+        let mut config = Self { learner, ..Settings(own).deserialize()? };
         config.validate()?;
+        if config.ignores("device").is_some() {
+            config.device = Device::Cpu;
+        }
         Ok(config)
     }
 
@@ -225,11 +234,14 @@ impl RunConfig {
         text
     }
 
+    /// The keys that it writes, with their values.
+    pub(crate) fn to_settings(&self) -> Settings {
+        let table = self.to_toml().parse().expect("what was written can be read");
+        Settings::new(table).expect("its keys are distinct")
+    }
+
     pub(crate) fn changes_to(&self, new: &Self) -> Vec<Change> {
-        let both = [self, new].map(|config| {
-            let table = config.to_toml().parse().expect("what was written can be read");
-            Settings::new(table).expect("its keys are distinct").0
-        });
+        let both = [self, new].map(|config| config.to_settings().0);
         let keys: BTreeSet<_> = both.iter().flat_map(|settings| settings.keys()).collect();
         let change = |key: &String| Change {
             key: key.clone(),

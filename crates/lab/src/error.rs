@@ -34,6 +34,14 @@ pub enum ConfigError {
         /// What is wrong.
         message: String,
     },
+    /// A key that was set for this command, or swept, would do nothing.
+    #[error("`{key}` would do nothing, since it is ignored by {cause}")]
+    Unused {
+        /// The key, with its section.
+        key: String,
+        /// What ignores it.
+        cause: String,
+    },
     /// An override has no `=`.
     #[error("{0:?} is not a setting: write it like training.batch=512")]
     Override(String),

@@ -10,7 +10,9 @@ use crate::{Shortage, quoted};
 /// The last word on a run. Its text ends with the command that goes on, if there is need of one.
 #[derive(Clone, Debug)]
 pub struct Verdict {
-    /// The won positions in which it gives the win away, on the board that was scored.
+    /// The board that was scored.
+    pub board: String,
+    /// The won positions there in which it gives the win away.
     pub wrong_positions: u64,
     /// Whether there are none, if its whole board was scored.
     pub perfect: Option<bool>,
@@ -32,7 +34,14 @@ impl FinishedRun {
         // Nothing more is learned of a box once it is perfect.
         let next = (!is_done && !self.is_self_checked).then(|| self.next_command());
         let shortage = self.shortage.filter(|_| next.is_some());
-        Verdict { wrong_positions, perfect, self_checked, shortage, next }
+        Verdict {
+            board: self.board.to_string(),
+            wrong_positions,
+            perfect,
+            self_checked,
+            shortage,
+            next,
+        }
     }
 
     fn next_command(&self) -> String {
@@ -76,19 +85,24 @@ impl FinishedRun {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let board = &self.board;
         match (self.wrong_positions, self.perfect, self.self_checked) {
-            (0, Some(_), _) => write!(f, "Perfect: it keeps the win in every won position."),
+            (0, Some(_), _) => {
+                write!(f, "Perfect: it keeps the win in every won position of {board}.")
+            }
             (0, None, Some(true)) => {
                 write!(
                     f,
-                    "Perfect by its own checks. The solver agrees on the part that it scored."
+                    "Perfect by its own checks. The solver agrees on {board}, the part that it scored."
                 )
             }
             (0, None, _) => {
-                write!(f, "Not known to be perfect: only a part of the board was scored.")
+                write!(f, "Not known to be perfect: only {board}, a part of the board, was scored.")
             }
-            (1, ..) => write!(f, "Not perfect: it is wrong in 1 won position."),
-            (wrong, ..) => write!(f, "Not perfect: it is wrong in {wrong} won positions."),
+            (1, ..) => write!(f, "Not perfect: it is wrong in 1 won position of {board}."),
+            (wrong, ..) => {
+                write!(f, "Not perfect: it is wrong in {wrong} won positions of {board}.")
+            }
         }?;
         self.shortage.iter().try_for_each(|shortage| write!(f, " {shortage}"))?;
         self.next.iter().try_for_each(|command| write!(f, " To go on:\n\n    {command}"))

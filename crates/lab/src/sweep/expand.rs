@@ -1,6 +1,9 @@
 //! From a config with lists and variants to the runs that it stands for.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::PathBuf,
+};
 
 use toml::Value;
 
@@ -18,6 +21,8 @@ const LONGEST_FOLDER_NAME: usize = 240;
 pub struct SweepConfig {
     pub(super) runs: Vec<Planned>,
     pub(super) slurm: SlurmConfig,
+    /// A key of `slurm` that is among the overrides.
+    slurm_override: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,11 +31,21 @@ pub(super) struct Planned {
     /// The name without the seed.
     pub group: String,
     pub config: RunConfig,
+    /// What it took from each list, but for the seed and the keys that it ignores.
+    pub chosen: Settings,
     /// The folder in which an earlier sweep trained it, under another name.
     pub found_in: Option<PathBuf>,
 }
 
 impl Planned {
+    /// Its value of a key that is swept, unless it ignores that.
+    pub fn value(&self, key: &str) -> Option<Value> {
+        let fixed = || {
+            self.config.to_settings().0.remove(key).filter(|_| self.config.ignores(key).is_none())
+        };
+        self.chosen.0.get(key).cloned().or_else(fixed)
+    }
+
     /// The name, with what a file system would take for more than a name written as `%2F`.
     pub fn folder_name(&self) -> String {
         let escape = |(index, c): (usize, char)| {
@@ -58,7 +73,16 @@ impl SweepConfig {
             return Err(bad_key("variants", "they can be set only in the file"));
         }
 
-        let (mut runs, overridden) = (Vec::new(), Settings::default().with_overrides(overrides)?);
+        let mut overridden = Settings::default().with_overrides(overrides)?;
+        let slurm_override = overridden.take_section("slurm").0.into_keys().next();
+        // Until a run is found that uses it, each of these has the reason why none does.
+        let mut unused = shared
+            .0
+            .iter()
+            .filter(|&(key, value)| value.is_array() || overridden.0.contains_key(key))
+            .map(|(key, value)| (key, value, "every variant, which has its own".to_owned()))
+            .collect::<Vec<_>>();
+        let mut runs = Vec::new();
         for (name, variant) in variants {
             let Value::Table(variant) = variant else {
                 return Err(bad_key(format!("variants.{name}"), "write it as [variants.NAME]"));
@@ -74,8 +98,24 @@ impl SweepConfig {
             for key in changes.0.keys().filter(|&key| overridden.0.contains_key(key)) {
                 log::info!("The variant {name} keeps its own `{key}`, whatever --set says.");
             }
-            settings.0.extend(changes.0);
+            settings.0.extend(changes.0.clone());
+            let first = runs.len();
             expand(&name, &settings, file, &mut runs)?;
+            for (key, list) in changes.0.iter().filter(|(_, value)| value.is_array()) {
+                if let Some(cause) = unused_by(&runs[first..], key, list) {
+                    return Err(ConfigError::Unused {
+                        key: format!("variants.{name}.{key}"),
+                        cause,
+                    });
+                }
+            }
+            unused.retain_mut(|(key, value, cause)| {
+                changes.0.contains_key(*key)
+                    || unused_by(&runs[first..], key, value).map(|why| *cause = why).is_some()
+            });
+        }
+        if let Some((key, _, cause)) = unused.into_iter().next() {
+            return Err(ConfigError::Unused { key: key.clone(), cause });
         }
         let mut folders = HashSet::new();
         for run in &runs {
@@ -89,11 +129,35 @@ impl SweepConfig {
                 return Err(bad_key(&run.name, "this run is asked for twice"));
             }
         }
-        Ok(Self { runs, slurm })
+        Ok(Self { runs, slurm, slurm_override })
+    }
+
+    /// Refuses what has been set for Slurm alone, in a sweep on this machine.
+    pub fn check_local(&self) -> Result<(), ConfigError> {
+        self.slurm_override.as_ref().map_or(Ok(()), |key| {
+            let cause = "a sweep that lacks `--on slurm`".to_owned();
+            Err(ConfigError::Unused { key: format!("slurm.{key}"), cause })
+        })
+    }
+
+    /// The keys that any run took from a list.
+    pub(super) fn swept_keys(&self) -> BTreeSet<&str> {
+        self.runs.iter().flat_map(|run| run.chosen.0.keys()).map(String::as_str).collect()
     }
 }
 
-/// Adds a run for every way of choosing one value from each list. Seeds change fastest.
+/// Why none of some runs uses a key, if none does.
+fn unused_by(runs: &[Planned], key: &str, value: &Value) -> Option<String> {
+    runs.iter().try_fold(String::new(), |_, run| run.config.disobeys(key, value))
+}
+
+/// A value as a run's name and a CSV file have it.
+pub(super) fn as_word(value: &Value) -> String {
+    value.as_str().map_or(value.to_string(), str::to_owned)
+}
+
+/// Adds a run for every way of choosing one value from each list. Seeds change fastest. A run that
+/// ignores a key takes only its first value.
 fn expand(
     variant: &str,
     settings: &Settings,
@@ -116,24 +180,27 @@ fn expand(
     let single = settings.0.iter().filter(|(_, value)| !value.is_array());
     let single = Settings(single.map(|(key, value)| (key.clone(), value.clone())).collect());
     for number in 0..count {
-        let (mut chosen, mut stride) = (single.clone(), count);
-        let mut words: Vec<_> =
-            Some(variant.to_owned()).filter(|name| !name.is_empty()).into_iter().collect();
+        let (mut all, mut stride, mut picks) = (single.clone(), count, Vec::new());
         for &(key, values) in &lists {
             stride /= values.len();
-            let value = &values[number / stride % values.len()];
-            chosen.set(key, value.clone())?;
-            if key != "seed" {
-                words.push(format!(
-                    "{key}={}",
-                    value.as_str().map_or(value.to_string(), str::to_owned)
-                ));
-            }
+            let index = number / stride % values.len();
+            all.set(key, values[index].clone())?;
+            picks.push((key, &values[index], index));
         }
-        let config = RunConfig::from_settings(chosen, file)?;
+        let config = RunConfig::from_settings(all, file)?;
+        let ignored = picks.extract_if(.., |(key, ..)| config.ignores(key).is_some());
+        if ignored.map(|(.., index)| index).sum::<usize>() > 0 {
+            continue;
+        }
+        let mut words = Vec::from_iter(Some(variant.to_owned()).filter(|name| !name.is_empty()));
+        let mut chosen = Settings::default();
+        for (key, value, _) in picks.into_iter().filter(|&(key, ..)| key != "seed") {
+            words.push(format!("{key}={}", as_word(value)));
+            chosen.set(key, value.clone())?;
+        }
         let group = if words.is_empty() { "all".to_owned() } else { words.join(",") };
         words.push(format!("seed={}", config.seed));
-        runs.push(Planned { name: words.join(","), group, config, found_in: None });
+        runs.push(Planned { name: words.join(","), group, config, chosen, found_in: None });
     }
     Ok(())
 }

@@ -3,22 +3,28 @@
 use std::{
     ffi::OsStr,
     fmt::Write,
-    num::NonZeroU16,
     path::{self, Path},
     process::Command,
     thread,
     time::{Duration, Instant},
 };
 
+use chomp_learner::Device;
 use chomp_rules::excerpt;
 
 use super::{
     Job, LOG, Sweep,
     slurm_queue::{self, ArrayId, Submitted},
 };
-use crate::{LabError, files};
+use crate::{LabError, config::settings::bad_key, files};
 
 const SCRIPT: &str = "slurm.sh";
+/// Slurm names a job's GPU in a variable that Vulkan ignores.
+const ASSIGNED_GPU: &str = r#"
+if [ -n "$CUDA_VISIBLE_DEVICES" ]; then
+    export CUBECL_WGPU_DEFAULT_DEVICE="DiscreteGpu(${CUDA_VISIBLE_DEVICES%%,*})"
+fi
+"#;
 const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_secs(30);
 
 impl Sweep {
@@ -32,7 +38,7 @@ impl Sweep {
         let mut options = vec![
             format!("job-name=chomp-{name}"),
             format!("array=0-{}{}", jobs.saturating_sub(1), config.throttle()),
-            format!("cpus-per-task={}", config.cpus.map_or(1, NonZeroU16::get)),
+            format!("cpus-per-task={}", config.cpus()),
             "output=slurm-%A_%a.out".to_owned(),
             "requeue".to_owned(),
             format!("signal=B:TERM@{}", config.warning_seconds()),
@@ -45,13 +51,19 @@ impl Sweep {
 
     /// The batch script for some jobs. `program` must be at the same path on every node.
     pub fn slurm_script(&self, jobs: &[Job], program: &Path) -> Result<String, LabError> {
-        let cpus = self.config.slurm.cpus.map_or(1, NonZeroU16::get);
+        self.check_gpus()?;
+        let memory = self.config.slurm.memory().map(|bytes| format!(" --memory={bytes}"));
+        let machine =
+            format!("--threads={}{}", self.config.slurm.cpus(), memory.unwrap_or_default());
         let options = self.slurm_options(jobs.len());
         let mut script = "#!/bin/sh\n".to_owned();
         script.extend(options.iter().map(|option| match option.split_once('=') {
             Some((name, value)) if value.contains(' ') => format!("#SBATCH --{name}=\"{value}\"\n"),
             _ => format!("#SBATCH --{option}\n"),
         }));
+        if self.config.runs.iter().any(|run| run.config.device == Device::Wgpu) {
+            script.push_str(ASSIGNED_GPU);
+        }
         script.push_str("\ncase \"$SLURM_ARRAY_TASK_ID\" in\n");
         for (index, job) in jobs.iter().enumerate() {
             let arguments =
@@ -59,12 +71,26 @@ impl Sweep {
             let (program, log) =
                 (quoted(program.as_ref())?, quoted(job.folder.join(LOG).as_ref())?);
             let arguments = arguments.join(" ");
-            let _ = writeln!(
-                script,
-                "{index}) exec {program} {arguments} --threads={cpus} >>{log} 2>&1 ;;"
-            );
+            let _ =
+                writeln!(script, "{index}) exec {program} {arguments} {machine} >>{log} 2>&1 ;;");
         }
         Ok(script + "esac\n")
+    }
+
+    /// Refuses to book a GPU that no run would use.
+    fn check_gpus(&self) -> Result<(), LabError> {
+        let reached = self.config.runs.iter().map(|run| match run.config.device {
+            Device::Cpu | Device::TorchCpu => 0,
+            Device::Wgpu => 1,
+            Device::Cuda(index) => index.saturating_add(1),
+        });
+        let (booked, most) = (self.config.slurm.booked_gpus(), reached.max().unwrap_or(0));
+        let cause = match most {
+            _ if booked <= most => return Ok(()),
+            0 => "no run would use a GPU, which takes `device = \"wgpu\"` and a body such as `mlp`",
+            _ => "a run uses only one GPU",
+        };
+        Err(bad_key("slurm.gpus", cause).into())
     }
 
     /// Submits what is unfinished and not yet in the queue, and waits for it all. Once `must_stop`

@@ -16,7 +16,7 @@ pub(super) struct SlurmConfig {
     time: Option<String>,
     memory: Option<String>,
     pub gpus: Option<u16>,
-    pub cpus: Option<NonZeroU16>,
+    cpus: Option<NonZeroU16>,
     /// Each is `name` or `name=value`.
     #[serde(default)]
     options: Vec<String>,
@@ -48,25 +48,67 @@ impl SlurmConfig {
             *option = checked(option)
                 .map_err(|cause| bad_key("slurm.options", format!("{option:?} {cause}")))?;
         }
+        for name in ["mem", "mem-per-cpu"] {
+            if config.option(name).is_some_and(|size| bytes(size).is_none()) {
+                return Err(bad_key(
+                    "slurm.memory",
+                    "write a whole number and a unit, such as 500M or 4G",
+                ));
+            }
+        }
+        if config.option("cpus-per-task").is_some_and(|count| count.parse::<NonZeroU16>().is_err())
+        {
+            return Err(bad_key("slurm.options", "--cpus-per-task takes a number from 1 to 65535"));
+        }
         // It would hide the job's id, which is all that `sbatch` prints.
         config.options.retain(|option| !"quiet".starts_with(option.as_str()));
         Ok(config)
     }
 
+    /// The value that `sbatch` is given for an option: the last of `options`, or else its key's.
+    fn option(&self, name: &str) -> Option<&str> {
+        let listed = self.options.iter().filter_map(|option| option.split_once('='));
+        let keyed = self.texts().map(|(_, option, text)| (option, text.as_str()));
+        keyed.chain(listed).filter(|&(option, _)| option == name).last().map(|(_, value)| value)
+    }
+
+    /// The cores of each job.
+    pub fn cpus(&self) -> u16 {
+        let listed = self.option("cpus-per-task").and_then(|count| count.parse().ok());
+        listed.or(self.cpus).map_or(1, NonZeroU16::get)
+    }
+
+    /// The bytes of each job, unless it has the cluster's default or a whole node.
+    pub fn memory(&self) -> Option<u64> {
+        let by_cpu =
+            || Some(bytes(self.option("mem-per-cpu")?)?.saturating_mul(self.cpus().into()));
+        self.option("mem").and_then(bytes).or_else(by_cpu).filter(|&bytes| bytes > 0)
+    }
+
+    /// The GPUs of each job, as far as they are asked for in ways that are known here.
+    pub fn booked_gpus(&self) -> u16 {
+        let resources = self.option("gres").unwrap_or_default().split(',');
+        let asked = resources.filter(|name| name.starts_with("gpu"));
+        let asked = asked.chain(
+            ["gpus", "gpus-per-node", "gpus-per-task"]
+                .into_iter()
+                .filter_map(|name| self.option(name)),
+        );
+        let count =
+            |text: &str| text.rsplit(':').next().and_then(|it| it.parse().ok()).unwrap_or(1);
+        asked.map(count).chain(self.gpus).max().unwrap_or(0)
+    }
+
     /// The clusters that jobs may go to, between commas, if that is not simply this one.
     pub fn clusters(&self) -> Option<String> {
-        let named = self.options.iter().rev().find_map(|option| option.strip_prefix("clusters="));
+        let named = self.option("clusters");
         let inherited = || env::var("SBATCH_CLUSTERS").or_else(|_| env::var("SLURM_CLUSTERS")).ok();
         named.map(str::to_owned).or_else(inherited)
     }
 
     /// What follows an array's range, such as `%4`.
     pub fn throttle(&self) -> &str {
-        self.options
-            .iter()
-            .rev()
-            .find_map(|option| option.strip_prefix("array="))
-            .unwrap_or_default()
+        self.option("array").unwrap_or_default()
     }
 
     pub fn further_options(&self) -> impl Iterator<Item = &String> {
@@ -75,10 +117,7 @@ impl SlurmConfig {
 
     /// How long before its time limit a run is told to save itself: a tenth of it, within bounds.
     pub fn warning_seconds(&self) -> u64 {
-        let among_options =
-            self.options.iter().rev().find_map(|option| option.strip_prefix("time="));
-        let limit =
-            among_options.or(self.time.as_deref()).and_then(seconds).filter(|&limit| limit > 0);
+        let limit = self.option("time").and_then(seconds).filter(|&limit| limit > 0);
         limit.map_or(120, |limit| (limit / 10).clamp(120, 3600).min(limit / 3))
     }
 
@@ -111,7 +150,20 @@ fn checked(option: &str) -> Result<String, &'static str> {
     }
     let throttle = value.and_then(|value| value.split_once('%')?.1.parse::<NonZeroU16>().ok());
     // `sbatch` takes the beginning of a name for the whole.
-    let heeded = ["array", "clusters", "wrap", "wait", "test-only", "help", "usage", "version"];
+    let heeded = [
+        "array",
+        "clusters",
+        "wrap",
+        "wait",
+        "test-only",
+        "help",
+        "usage",
+        "version",
+        "cpus-per-task",
+        "mem",
+        "mem-per-cpu",
+        "gres",
+    ];
     let name = heeded.into_iter().find(|whole| whole.starts_with(name)).unwrap_or(name);
     match (name, value) {
         ("array", _) => throttle
@@ -123,6 +175,17 @@ fn checked(option: &str) -> Result<String, &'static str> {
         (_, Some(value)) => Ok(format!("{name}={value}")),
         (_, None) => Ok(name.to_owned()),
     }
+}
+
+/// A size as Slurm writes it: in powers of 1,024, and by default in megabytes.
+fn bytes(size: &str) -> Option<u64> {
+    let size = size.to_uppercase();
+    let (number, unit) = size.split_at(size.bytes().take_while(u8::is_ascii_digit).count());
+    let power = match unit {
+        "" => 1,
+        _ => ["KB", "MB", "GB", "TB"].iter().position(|name| name.starts_with(unit))?,
+    };
+    number.parse::<u64>().ok()?.checked_mul(1024 << (10 * power))
 }
 
 /// A time as Slurm writes it: `M`, `M:S`, `H:M:S`, `D-H`, `D-H:M` or `D-H:M:S`.

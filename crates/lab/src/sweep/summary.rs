@@ -1,11 +1,15 @@
 //! A sweep's results, run by run and over seeds.
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{LOG, SummaryTable, Sweep, expand::Planned, slurm_queue::Submitted};
+use super::{
+    LOG, SummaryTable, Sweep,
+    expand::{Planned, as_word},
+    slurm_queue::Submitted,
+};
 use crate::{CurvePoint, LabError, files, run::RunFolder};
 
 /// Each measure's name, and where a run's score has it. New columns go at the end.
@@ -76,8 +80,12 @@ pub struct RunResult {
 impl RunResult {
     /// The box that it was scored on, if its own board is too large.
     pub fn scored_box(&self) -> Option<&str> {
-        let score = self.score.as_ref()?;
-        score.get("trained_board").and(score["board"].as_str())
+        self.score.as_ref()?.get("trained_board").and(self.board())
+    }
+
+    /// The board that it was scored on.
+    fn board(&self) -> Option<&str> {
+        self.score.as_ref()?["board"].as_str()
     }
 
     fn measure(&self, pointer: &str) -> Option<f64> {
@@ -86,11 +94,13 @@ impl RunResult {
     }
 }
 
-/// The runs that differ only in their seeds.
+/// The runs that differ only in their seeds, and were scored on one board.
 #[derive(Clone, Debug, Serialize)]
 pub struct Group {
     /// The variant, and the values chosen from the lists.
     pub name: String,
+    /// The board that was scored, if any run has finished.
+    pub board: Option<String>,
     /// Whether its method sees a solver's labels.
     pub supervised: bool,
     /// How many of its runs have finished.
@@ -127,28 +137,34 @@ impl Sweep {
         let results: Vec<_> = planned.iter().map(|run| self.result(run, &submitted)).collect();
         let runs: Vec<_> = planned.iter().zip(&results).collect();
         let groups: Vec<_> =
-            runs.chunk_by(|(a, _), (b, _)| a.group == b.group).map(group).collect();
+            runs.chunk_by(|(a, _), (b, _)| a.group == b.group).flat_map(groups).collect();
 
-        let names = MEASURES.map(|(name, _)| name.to_owned());
+        let (names, swept) = (MEASURES.map(|(name, _)| name.to_owned()), self.config.swept_keys());
+        // `board` is taken by the one that was scored.
+        let keys = swept.iter().map(|&key| if key == "board" { "trained_board" } else { key });
+        let last = ["board", "weights"].into_iter().chain(keys).map(str::to_owned);
         self.write_csv(
             "runs.csv",
-            ["seed".to_owned()].into_iter().chain(names.clone()),
+            ["seed".to_owned()].into_iter().chain(names.clone()).chain(last),
             runs.iter().map(|(run, result)| {
-                let measures = MEASURES.map(|(_, pointer)| number(result.measure(pointer)));
-                (*run, [&[result.seed.to_string()][..], &measures].concat())
+                let mut cells = vec![result.seed.to_string()];
+                cells.extend(MEASURES.map(|(_, pointer)| number(result.measure(pointer))));
+                cells.push(files::as_text(result.board().unwrap_or_default()));
+                cells.push(number(result.measure("/weights")));
+                let word = |key| run.value(key).as_ref().map(as_word).unwrap_or_default();
+                cells.extend(swept.iter().map(|key| files::as_text(&word(key))));
+                (lead(run), cells)
             }),
         )?;
         let columns = names.iter().flat_map(|name| [format!("{name}_mean"), format!("{name}_sd")]);
-        let firsts = planned.chunk_by(|a, b| a.group == b.group).map(|runs| &runs[0]);
         self.write_csv(
             "summary.csv",
-            ["runs".to_owned()].into_iter().chain(columns),
-            firsts.zip(&groups).map(|(run, group)| {
-                let cells = group
-                    .measures
-                    .iter()
-                    .flat_map(|measure| [measure.mean, measure.sd].map(number));
-                (run, [group.finished.to_string()].into_iter().chain(cells).collect())
+            ["runs".to_owned()].into_iter().chain(columns).chain(["board".to_owned()]),
+            groups.iter().map(|group| {
+                let mut cells = vec![group.finished.to_string()];
+                cells.extend(group.measures.iter().flat_map(|it| [it.mean, it.sd].map(number)));
+                cells.push(files::as_text(group.board.as_deref().unwrap_or_default()));
+                ((group.name.as_str(), group.supervised), cells)
             }),
         )?;
         let table = SummaryTable::new(&groups);
@@ -157,7 +173,7 @@ impl Sweep {
         if planned.iter().any(|run| run.config.score_checkpoints) {
             self.write_csv(
                 "curves.csv",
-                ["seed"].into_iter().chain(CURVE_COLUMNS).map(str::to_owned),
+                ["seed"].into_iter().chain(CURVE_COLUMNS).chain(["board"]).map(str::to_owned),
                 planned.iter().flat_map(|run| self.curve(run)),
             )?;
         }
@@ -191,22 +207,25 @@ impl Sweep {
         }
     }
 
-    fn curve<'a>(&self, run: &'a Planned) -> impl Iterator<Item = (&'a Planned, Vec<String>)> {
+    fn curve<'a>(&self, run: &'a Planned) -> impl Iterator<Item = (Lead<'a>, Vec<String>)> {
         let folder = RunFolder::open(&self.folder_of(run));
         let points = folder.and_then(|folder| CurvePoint::read_all(&folder));
         points.into_iter().flatten().map(move |point: CurvePoint| {
+            let board = point.board.clone().unwrap_or_else(|| run.config.board.to_string());
             let point = serde_json::to_value(point).expect("a point is plain data");
             let numbers = CURVE_COLUMNS.map(|key| number(point[key].as_f64()));
-            (run, [&[run.config.seed.to_string()][..], &numbers].concat())
+            (
+                lead(run),
+                [&[run.config.seed.to_string()][..], &numbers, &[files::as_text(&board)]].concat(),
+            )
         })
     }
 
-    /// Each row begins with its run's group, and whether that is supervised.
     fn write_csv<'a>(
         &self,
         name: &str,
         columns: impl IntoIterator<Item = String>,
-        rows: impl Iterator<Item = (&'a Planned, Vec<String>)>,
+        rows: impl Iterator<Item = (Lead<'a>, Vec<String>)>,
     ) -> Result<(), LabError> {
         let path = self.path.join(name);
         let write = || {
@@ -214,9 +233,8 @@ impl Sweep {
             writer.write_record(
                 ["group", "supervised"].map(str::to_owned).into_iter().chain(columns),
             )?;
-            for (run, cells) in rows {
-                let lead =
-                    [files::as_text(&run.group), run.config.method.is_supervised().to_string()];
+            for ((group, is_supervised), cells) in rows {
+                let lead = [files::as_text(group), is_supervised.to_string()];
                 writer.write_record(lead.into_iter().chain(cells))?;
             }
             writer.into_inner().map_err(|error| error.into_error())
@@ -225,18 +243,37 @@ impl Sweep {
     }
 }
 
-fn group(runs: &[(&Planned, &RunResult)]) -> Group {
-    let measure = |(name, pointer)| {
-        let values: Vec<_> =
-            runs.iter().filter_map(|(_, result)| result.measure(pointer)).collect();
-        Measure::new(name, &values)
-    };
-    Group {
-        name: runs[0].0.group.clone(),
-        supervised: runs[0].0.config.method.is_supervised(),
-        finished: runs.iter().filter(|(_, result)| result.status == Status::Finished).count(),
-        measures: MEASURES.map(measure).into(),
+/// What each row begins with: its group, and whether that is supervised.
+type Lead<'a> = (&'a str, bool);
+
+fn lead(run: &Planned) -> Lead<'_> {
+    (&run.group, run.config.method.is_supervised())
+}
+
+/// Seeds that had different memory may have been scored on different boards, and are kept apart.
+fn groups(seeds: &[(&Planned, &RunResult)]) -> Vec<Group> {
+    let mut boards = BTreeSet::from_iter(seeds.iter().map(|(_, result)| result.board()));
+    if boards.len() > 1 {
+        boards.remove(&None);
     }
+    let (name, supervised) = lead(seeds[0].0);
+    let group = |board: Option<&str>| {
+        let results = seeds.iter().map(|(_, result)| result).filter(|it| it.board() == board);
+        let measure = |(name, pointer)| {
+            Measure::new(
+                name,
+                &Vec::from_iter(results.clone().filter_map(|it| it.measure(pointer))),
+            )
+        };
+        Group {
+            name: name.to_owned(),
+            board: board.map(str::to_owned),
+            supervised,
+            finished: results.clone().filter(|result| result.status == Status::Finished).count(),
+            measures: MEASURES.map(measure).into(),
+        }
+    };
+    boards.into_iter().map(group).collect()
 }
 
 /// Seven places tell one wrong position in millions from none.

@@ -18,7 +18,8 @@ const SHOWN: [(&str, usize); 9] = [
     ("hard_top_20", 3),
 ];
 
-/// A header, and for each group its name, its finished runs, and each measure's mean ± deviation.
+/// A header, and for each group its name, its finished runs, each measure's mean ± deviation, and
+/// the board that was scored.
 #[derive(Clone, Debug)]
 pub struct SummaryTable(Vec<Vec<String>>);
 
@@ -35,9 +36,15 @@ impl SummaryTable {
                 cell(group.measures.iter().find(|measure| measure.name == name), places)
             };
             let name = format!("{}{}", group.name, supervision_mark(group.supervised));
-            [name, group.finished.to_string()].into_iter().chain(shown().map(cell)).collect()
+            let board = group.board.clone().unwrap_or_else(|| "-".to_owned());
+            [name, group.finished.to_string()]
+                .into_iter()
+                .chain(shown().map(cell))
+                .chain([board])
+                .collect()
         };
-        let header = ["group", "runs"].into_iter().chain(shown().map(|(name, _)| name));
+        let header =
+            ["group", "runs"].into_iter().chain(shown().map(|(name, _)| name)).chain(["board"]);
         let header = header.map(|name| name.replace('_', " ")).collect();
         Self(iter::once(header).chain(groups.iter().map(row)).collect())
     }
@@ -114,18 +121,24 @@ mod tests {
     fn names_stay_text() {
         let measures = vec![Measure { name: "accuracy", mean: Some(0.999999), sd: Some(0.25) }];
         let name = "[a_b]|<i>\n\\x%".to_owned();
-        let table = SummaryTable::new(&[Group { name, supervised: false, finished: 2, measures }]);
+        let table = SummaryTable::new(&[Group {
+            name,
+            board: Some("4x5".to_owned()),
+            supervised: false,
+            finished: 2,
+            measures,
+        }]);
         assert_eq!(
             table.to_markdown().lines().collect::<Vec<_>>(),
             [
-                "| group | runs | accuracy |",
-                "|---|--:|--:|",
-                r"| \[a\_b\]\|\<i\> \\x% | 2 | 0.99999 ± 0.25000 |"
+                "| group | runs | accuracy | board |",
+                "|---|--:|--:|--:|",
+                r"| \[a\_b\]\|\<i\> \\x% | 2 | 0.99999 ± 0.25000 | 4x5 |"
             ]
         );
         assert_eq!(
             table.to_latex().lines().nth(4).unwrap(),
-            r"{[}a\_b]$|$$<$i$>$ \textbackslash{}x\% & 2 & 0.99999 $\pm$ 0.25000 \\"
+            r"{[}a\_b]$|$$<$i$>$ \textbackslash{}x\% & 2 & 0.99999 $\pm$ 0.25000 & 4x5 \\"
         );
     }
 }
