@@ -40,7 +40,7 @@ fn a_table_takes_the_place_of_a_network_on_its_own_board_alone() {
     chomp.refuses("move bar 7x7", "6 rows and 7 columns");
     chomp.refuses(&format!("{line} --set board=7x7 --set start_from=bar"), "says nothing of 7x7");
     chomp.refuses(&format!("{line} --set board=20x20"), "this board has too many");
-    chomp.refuses(&format!("{line} --set board=3x3 --set method=alphazero"), "no policy head");
+    chomp.refuses("train alphazero --set network.body=table", "no policy head");
 }
 
 #[test]

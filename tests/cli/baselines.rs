@@ -97,5 +97,7 @@ fn the_scores_outside_a_box_are_the_same_everywhere() {
         .collect();
     let share = marks.iter().filter(|&&mark| mark).count() as f64 / marks.len() as f64;
     assert_eq!(compared["players"][1]["outside_accuracy"], share);
+    let text = chomp.text("compare classic exact --board 5x6 --outside 2x4");
+    assert_eq!(text.lines().filter(|line| line.contains(" 2x4 ")).count(), 2, "{text}");
     assert_eq!(chomp.json("eval classic --board 5x6 --outside 4x3")["outside_accuracy"], share);
 }

@@ -6,16 +6,16 @@ use serde_json::Value;
 
 use crate::harness::{Sandbox, TINY, number, wait_until};
 
-/// So that the weights stay as they began.
-const FROZEN: &str =
-    "--set training.muon_rate=1e-9 --set training.adam_rate=1e-9 --set td.passes=0";
-
 #[test]
 fn a_run_begins_with_the_weights_of_a_smaller_board() {
     let chomp = Sandbox::new();
-    for start in ["run-v1", "td-v1"] {
+    // The weights stay as they began.
+    for (start, frozen) in [
+        ("run-v1", "--set training.muon_rate=1e-9 --set training.adam_rate=1e-9"),
+        ("td-v1", "--set td.passes=0"),
+    ] {
         let line = format!(
-            "train {start}/config.toml --set iterations=1 --set board=5x6 {FROZEN} --set start_from={start}"
+            "train {start}/config.toml --set iterations=1 --set board=5x6 {frozen} --set start_from={start}"
         );
         chomp.text(&format!("{line} --out From-{start}"));
         assert_eq!(

@@ -146,6 +146,8 @@ fn a_file_is_read_as_it_was_saved_or_refused_by_its_line() {
         chomp.refuses("move file:a 2x2", cause);
         chomp.refuses("eval file:a --board 1x3", cause);
     }
+    chomp.write("a", chomp.text("move exact 3,2,1 --coords puzzle --json"));
+    chomp.refuses("move file:a 3,2,1", "line 1 was written with --coords puzzle");
     chomp.write("a", r#"{"position":["1","2"],"bite":[2,1]}"#);
     chomp.refuses("eval file:a --board nim␣1,2", "line 1 has");
 }

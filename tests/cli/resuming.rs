@@ -2,7 +2,7 @@
 
 use std::{
     env, fs,
-    process::{Child, Command, Stdio},
+    process::{Child, Stdio},
     thread,
     time::Duration,
 };
@@ -131,14 +131,8 @@ fn a_write_that_fails_stops_the_run_and_spoils_nothing() {
     chomp.text(&train("alphazero", 12, "alone"));
     // AlphaZero's state grows with its first games, so one of the early saves passes this limit.
     let last = fs::metadata(chomp.path("alone/states/000012.state")).unwrap().len();
-    let script = format!(
-        "trap '' XFSZ; ulimit -f {}; exec \"$0\" {}",
-        (last - 2_000) / 512,
-        train("alphazero", 12, "full")
-    );
-    let mut limited = Command::new("sh");
-    limited.args(["-c", &script, env!("CARGO_BIN_EXE_chomp")]).current_dir(chomp.path(""));
-    let output = limited.output().unwrap();
+    let limit = format!("trap '' XFSZ; ulimit -f {}", (last - 2_000) / 512);
+    let output = chomp.after(&limit, &train("alphazero", 12, "full"));
     let messages = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(1) && messages.contains("cannot write"), "{messages}");
     assert!(chomp.list("full/states").iter().all(|name| name.ends_with(".state")));

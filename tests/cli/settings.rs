@@ -16,6 +16,7 @@ fn a_key_that_no_run_uses_is_refused_unless_it_only_stands_in_a_file() {
         ("train --resume td-v1 --set training.steps=9", "ignored by the method `td`"),
         ("sweep 4x5 --set network.width=[8,16]", "`network.width` would do nothing"),
         ("sweep quick --set slurm.cpus=2", "--on slurm"),
+        ("sweep quick --on slurm --dry-run --jobs 2", "--array=%N"),
         ("sweep own.toml --set seed=4", "every variant"),
         ("sweep list.toml", "`variants.a.td.games`"),
         ("sweep quick --on slurm --dry-run --set slurm.gpus=1", "no run would use a GPU"),

@@ -37,6 +37,9 @@ pub struct ChooseMove {
 struct ChoiceJson<'a, P, M> {
     position: &'a P,
     bite: Option<M>,
+    /// So that the line is not taken for an answer, whose bite counts from the poison.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coords: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     simulations: Option<u32>,
     #[serde(skip_serializing_if = "Not::not")]
@@ -139,7 +142,16 @@ fn write_moves<R: Rules>(
             if out.wants_json {
                 let bite = step.map(|step| position.label(step, coords));
                 let policy = policy.map(|policy| policy_json(position, policy, coords));
-                out.json(&ChoiceJson { position, bite, simulations, supervised, policy, value })?;
+                let coords = (coords == Coords::Puzzle).then_some("puzzle");
+                out.json(&ChoiceJson {
+                    position,
+                    bite,
+                    coords,
+                    simulations,
+                    supervised,
+                    policy,
+                    value,
+                })?;
                 continue;
             }
             let deed = step.map(|step| format!("bites {}", position.write_move(step, coords)));

@@ -97,7 +97,7 @@ impl Compare {
 
 /// A column for each measure that any of the players has.
 fn write_scores(out: &mut Output, scored: &[Scored<'_>]) -> io::Result<()> {
-    let measures: Vec<_> = scored.iter().map(Scored::measures).collect();
+    let measures: Vec<_> = scored.iter().map(|scored| scored.measures(out.coords)).collect();
     let fullest = measures.iter().max_by_key(|columns| columns.len());
     let mut names = Vec::new();
     for &(name, _) in fullest.into_iter().chain(&measures).flatten() {

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chomp_learner::Device;
 use chomp_runs::{
     ConfigSource, Group, Job, Launcher, RunResult, Status, SummaryTable, SweepConfig,
@@ -67,8 +67,12 @@ impl RunSweep {
     pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
         let source = ConfigSource::named(&self.config, out.coords, &machine.lab(Device::Cpu)?)?;
         let config = source.read(|file| SweepConfig::read(file, &self.set))?;
-        if self.on == Venue::Local {
-            config.check_local()?;
+        match self.on {
+            Venue::Local => config.check_local()?,
+            Venue::Slurm => ensure!(
+                self.jobs.is_none(),
+                "--jobs is for this machine; on Slurm, put --array=%N in `slurm.options`"
+            ),
         }
         let path = self.out.unwrap_or_else(|| {
             let mut path = source.folder().into_os_string();

@@ -64,7 +64,7 @@ impl Scored<'_> {
     }
 
     /// The name and value of each main measure.
-    pub fn measures(&self) -> Vec<(&'static str, String)> {
+    pub fn measures(&self, coords: Coords) -> Vec<(&'static str, String)> {
         let Scorecard { profile, openings, listing, illegal_answers, saved_answers, .. } =
             self.card;
         let findings = self.card.findings(Coords::Standard);
@@ -75,7 +75,8 @@ impl Scored<'_> {
             measures.push(("hard top 5", self.estimate(top.five)));
             measures.push(("hard top 20", self.estimate(top.twenty)));
         }
-        if let Some(Outside { accuracy, hard, .. }) = profile.outside {
+        if let Some(Outside { inner, accuracy, hard, .. }) = profile.outside {
+            measures.push(("its box", coords.write_board(inner)));
             measures.push(("accuracy outside its box", self.estimate(accuracy)));
             measures.push(("hard accuracy outside", self.estimate(hard)));
         }
@@ -124,7 +125,8 @@ impl Scored<'_> {
         let network = method.zip(body).zip(weights).map(|((method, body), weights)| {
             ("network", format!("{body}, {weights} weights, by {method}"))
         });
-        write_measures(out, network.into_iter().chain(self.measures()).chain(more))
+        let measures = self.measures(out.coords);
+        write_measures(out, network.into_iter().chain(measures).chain(more))
     }
 
     pub fn write_details(&self, out: &mut Output) -> io::Result<()> {

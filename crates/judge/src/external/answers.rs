@@ -119,6 +119,11 @@ impl Answers {
         {
             return Err(format!("has format {other}, and this version reads format {FORMAT}"));
         }
+        if rest.get("coords").is_some_and(|coords| coords == "puzzle") {
+            return Err(
+                "was written with --coords puzzle, and answers count from the poison".into()
+            );
+        }
         check(&rest)?;
         if rest.get(IN_STEP).is_some_and(Value::is_null) {
             return Ok(());

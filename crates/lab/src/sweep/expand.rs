@@ -82,7 +82,7 @@ impl SweepConfig {
             .filter(|&(key, value)| value.is_array() || overridden.0.contains_key(key))
             .map(|(key, value)| (key, value, "every variant, which has its own".to_owned()))
             .collect::<Vec<_>>();
-        let mut runs = Vec::new();
+        let (mut runs, mut kept) = (Vec::new(), Vec::new());
         for (name, variant) in variants {
             let Value::Table(variant) = variant else {
                 return Err(bad_key(format!("variants.{name}"), "write it as [variants.NAME]"));
@@ -96,7 +96,9 @@ impl SweepConfig {
             }
             let mut settings = shared.clone();
             for key in changes.0.keys().filter(|&key| overridden.0.contains_key(key)) {
-                log::info!("The variant {name} keeps its own `{key}`, whatever --set says.");
+                kept.push(format!(
+                    "The variant {name} keeps its own `{key}`, whatever --set says."
+                ));
             }
             settings.0.extend(changes.0.clone());
             let first = runs.len();
@@ -129,6 +131,7 @@ impl SweepConfig {
                 return Err(bad_key(&run.name, "this run is asked for twice"));
             }
         }
+        kept.iter().for_each(|note| log::info!("{note}"));
         Ok(Self { runs, slurm, slurm_override })
     }
 
