@@ -156,8 +156,9 @@ fn each_swept_key_has_a_column_and_a_run_that_ignores_it_is_trained_once() {
 #[test]
 fn seeds_that_were_scored_on_different_boards_have_no_mean() {
     let chomp = Sandbox::new();
-    let line =
-        format!("sweep td-10x11 {TINY} --set board=20x20 --set td.buffer=999 --jobs 1 --out out");
+    let line = format!(
+        "sweep td-10x11 {TINY} --set board=20x20 --set td.buffer=999 --set score_checkpoints=true --jobs 1 --out out"
+    );
     chomp.json(&format!("{line} --set seed=[1] --memory 6MB"));
     let sweep = chomp.json(&format!("{line} --set seed=[1,2] --memory 12MB"));
     let boards = [0, 1].map(|run| &sweep["runs"][run]["score"]["board"]);
@@ -175,4 +176,9 @@ fn seeds_that_were_scored_on_different_boards_have_no_mean() {
         let log = chomp.read(&format!("out/seed={}/train.log", run["seed"]));
         assert!(log.contains(&format!("won positions of {board}.")), "{log}");
     }
+    // A run that goes on with more memory has its whole curve scored on the larger box.
+    let longer = chomp.json("train --resume out/seed=1 --set iterations=3 --memory 12MB");
+    let curve = chomp.read("out/seed=1/curve.jsonl");
+    let boards = curve.lines().map(|line| line.parse::<Value>().unwrap()["board"].clone());
+    assert_eq!(Vec::from_iter(boards), vec![longer["board"].clone(); 2]);
 }

@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use chomp_context::{Context, Monitor};
+use chomp_judge::{ExternalPlayer, Function, Question, RawReply};
 use chomp_learner::Device;
 use chomp_rules::{Chomp, Coords};
-use chomp_runs::{AnyBoard, EvalRequest, Lab, PlayerOptions};
+use chomp_runs::{AnyBoard, EvalRequest, Lab, NamedPlayer, PlayerOptions};
 
 fn lab() -> Lab {
     Lab::new(Default::default(), Device::Cpu).unwrap()
@@ -63,5 +64,37 @@ fn asking_about_a_whole_board_can_be_watched_and_stopped() {
             assert_eq!(asked.is_ok(), last == 1.0, "{name} until {last}");
             assert!(last < 1.0 || monitor.0.lock().unwrap().len() > 4);
         }
+    }
+}
+
+#[test]
+fn a_function_that_wavers_is_refused_on_a_list_and_on_a_sample() {
+    let (lab, board) = (lab(), board("2x3"));
+    let list = || vec![lab.position_reader(&board, Coords::Standard).unwrap()("3,1").unwrap()];
+    for (positions, samples, budget) in [
+        (None, None, None),
+        (Some(list()), None, None),
+        (None, Some(9), None),
+        (Some(list()), None, Some(1)),
+    ] {
+        // In each call it takes another of a position's bites.
+        let mut calls = 0;
+        let function = Function(Box::new(move |questions| {
+            calls += 1;
+            let reply = |question: &Question<'_>| {
+                let bites = Vec::from_iter(question.bar.unwrap().bites());
+                let bite = bites[calls % bites.len()];
+                RawReply::Bite(serde_json::json!([bite.row, bite.col]), None)
+            };
+            Ok(questions.iter().map(reply).collect())
+        }));
+        let players =
+            [NamedPlayer::of_external("f", ExternalPlayer::function("f".into(), function))];
+        let request =
+            EvalRequest { positions, samples, budget, ..EvalRequest::new(&players, &board) };
+        let refusal = lab.evaluate(request).err().map(|error| error.to_string());
+        // A budget that has no room to ask again is kept.
+        assert_eq!(refusal.is_some(), budget.is_none());
+        assert!(refusal.is_none_or(|cause| cause.contains("two different ways")));
     }
 }

@@ -2,7 +2,7 @@
 //! given for this one command and does nothing is a mistake.
 
 use chomp_learner::{
-    Body::{Conv, Mlp, Resnet, Sheets, Table, Tuples, Windows},
+    Body::{Conv, External, Mlp, Resnet, Sheets, Table, Tuples, Windows},
     Method::{Afterstate, Alphazero, Azal, MemoryOnly, PolicyIteration, Td},
     Until,
 };
@@ -46,7 +46,9 @@ impl RunConfig {
             }
             "training.warmup_steps" | "training.cooldown_share" | "policy_iteration.annealing" => {
                 !matches!(body, Windows | Tuples | Table)
+                    && (body != External || method.has_policy())
             }
+            "policy_iteration.ema_decay" => body != External,
             "training.lost_share" | "training.hard_share" => body != Sheets,
             _ => true,
         };

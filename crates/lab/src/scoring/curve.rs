@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use chomp_judge::Scorecard;
+use chomp_learner::{Body, Method};
 use chomp_rules::Encode;
 
 use crate::{
@@ -51,6 +52,13 @@ impl Lab {
         known: Option<(u32, &Scorecard)>,
     ) -> Result<Vec<CurvePoint>, LabError> {
         let mut curve = CurvePoint::read_all(folder)?;
+        // With other memory, a point may have been scored on another box. A caller's network is
+        // always scored on what its checkpoints hold.
+        if config.network.body != Body::External && config.method != Method::External {
+            let board = self.board_to_score(&config.board);
+            let inner = (board != config.board).then(|| board.to_string());
+            curve.retain(|point| point.board == inner);
+        }
         let mut unscored = folder.list(Series::Checkpoints)?;
         unscored.retain(|(iteration, _)| {
             curve.binary_search_by_key(iteration, |point| point.iteration).is_err()
