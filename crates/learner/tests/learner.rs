@@ -434,8 +434,13 @@ fn past_its_deadline_a_learner_takes_no_more_steps() {
         };
         let before = weights(&learner);
         learner.set_deadline(Box::new(|| true));
-        learner.iterate().unwrap();
+        let late = learner.iterate().unwrap().unwrap();
         assert!(before == weights(&learner), "{method}");
+        match method {
+            Method::Afterstate => assert_eq!(late.asked, 0),
+            Method::PolicyIteration => assert_eq!(late.searched, Some(0)),
+            _ => {}
+        }
     }
 }
 

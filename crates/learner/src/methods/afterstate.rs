@@ -75,18 +75,21 @@ impl<'a, G: Game + Encode> Afterstate<'a, G> {
         let network = predict.as_ref().map(|predict| predict as Logits<'_>);
 
         memory.begin_iteration();
-        play::play(memory, game, network, config, rng);
-        if network.is_some() {
+        let is_late = || self.trainer.as_ref().is_some_and(Trainer::is_late);
+        play::play(memory, game, network, config, is_late, rng);
+        if network.is_some() && !is_late() {
             memory.predict(explore::reviews(memory, game, config, rng), network);
             for state in explore::surprises(memory, game, config) {
                 memory.visit(game, state);
             }
         }
         memory.back_up(game);
-        for state in explore::refutations(memory, game, config, rng) {
-            memory.visit(game, state);
+        if !is_late() {
+            for state in explore::refutations(memory, game, config, rng) {
+                memory.visit(game, state);
+            }
+            memory.back_up(game);
         }
-        memory.back_up(game);
         game.states().filter(|&state| memory.is_fresh(state)).count()
     }
 

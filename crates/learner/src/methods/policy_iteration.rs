@@ -82,8 +82,8 @@ impl<'a, G: Game + Encode> Algorithm<'a> for PolicyIteration<'a, G> {
     fn iterate(&mut self, Round { progress, mut rng, mut clock }: Round<'_>) -> Report {
         let (domain, config) = (&self.domain, &self.config.policy_iteration);
         let size = if config.curriculum { self.schedule.size } else { domain.largest };
-        let predictor =
-            Predictor { domain, network: &*self.trainer.network, workers: self.workers };
+        let (network, is_late) = (&*self.trainer.network, &|| self.trainer.is_late());
+        let predictor = Predictor { domain, network, workers: self.workers, is_late };
         let mut search = Search::new(&predictor, config);
 
         // Reanalyse the lost positions that are oldest, and those that the network contradicts.
@@ -104,6 +104,9 @@ impl<'a, G: Game + Encode> Algorithm<'a> for PolicyIteration<'a, G> {
             domain.draw(even.unwrap_or(0)..=even.unwrap_or(size), rng)
         });
         search.review(&[&self.buffer.hard[..], &reviews].concat());
+        if is_late() {
+            return self.report(&search, 0);
+        }
         let faults = search.count_faults(starts.iter().chain(&reviews).copied());
         clock.lap("reviews");
 
@@ -122,16 +125,13 @@ impl<'a, G: Game + Encode> Algorithm<'a> for PolicyIteration<'a, G> {
             schedule.is_perfect = faults.is_empty();
             search.review(&faults);
             clock.lap("check");
+            if is_late() {
+                return self.report(&search, checked);
+            }
         }
 
         let examples = self.buffer.refill(&search, config.buffer);
-        let report = Report {
-            visited: self.buffer.lost.len() + self.buffer.hard.len(),
-            believed_lost: Some(self.buffer.lost.len()),
-            asked: search.asked() + checked,
-            searched: Some(search.labels().len()),
-            ..Report::default()
-        };
+        let report = self.report(&search, checked);
         self.advance_curriculum(unknown as f64 / starts.len() as f64, progress);
         clock.lap("buffer");
 
@@ -195,6 +195,16 @@ impl<'a, G: Game + Encode> PolicyIteration<'a, G> {
             Vec::from_iter((first..count).take(DRAWS_A_JOB).map(|_| draw(rng)))
         });
         jobs.concat()
+    }
+
+    fn report(&self, search: &Search<'_, G>, checked: usize) -> Report {
+        Report {
+            visited: self.buffer.lost.len() + self.buffer.hard.len(),
+            believed_lost: Some(self.buffer.lost.len()),
+            asked: search.asked() + checked,
+            searched: Some(search.labels().len()),
+            ..Report::default()
+        }
     }
 
     fn advance_curriculum(&mut self, unknown_share: f64, progress: f64) {

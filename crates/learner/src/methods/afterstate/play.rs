@@ -6,16 +6,18 @@ use rand::seq::IndexedRandom;
 use super::memory::{Logits, Memory};
 use crate::{SelfPlayConfig, random::Stream, subgame::Subgame};
 
-/// Plays an iteration's games to their ends, visiting every position on the way.
+/// Plays an iteration's games to their ends, visiting every position on the way, unless the time
+/// is up first.
 pub(super) fn play(
     memory: &mut Memory,
     game: &Subgame<'_, impl Game>,
     network: Option<Logits<'_>>,
     config: &SelfPlayConfig,
+    is_late: impl Fn() -> bool,
     rng: &mut Stream,
 ) {
     let mut games = game.random_starts(config.games, config.random_starts, rng);
-    while !games.is_empty() {
+    while !games.is_empty() && !is_late() {
         let (mut next, mut losing) = (Vec::new(), Vec::new());
         for state in games {
             match memory.visit(game, state) {

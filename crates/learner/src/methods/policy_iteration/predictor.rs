@@ -23,12 +23,18 @@ pub(super) struct Predictor<'a, G: Game> {
     pub domain: &'a Domain<'a, G>,
     pub network: &'a dyn Network,
     pub workers: &'a Workers,
+    /// Whether the run's time is up.
+    pub is_late: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<G: Game + Encode> Predictor<'_, G> {
-    /// Asks the network about some positions, on every thread.
+    /// Asks the network about some positions, on every thread. Once the time is up it gives blanks,
+    /// which no check passes.
     pub fn predict(&self, positions: &[G::Position]) -> Vec<Prediction<G::Position>> {
         let jobs = self.workers.map(positions.chunks(self.network.job_size()), |job| {
+            if (self.is_late)() {
+                return vec![Prediction { value: 0.0, child: None, lead: 0.0 }; job.len()];
+            }
             let outputs = self.network.outputs(self.domain.encode(job), Padding::None);
             let rows = job.iter().zip(outputs.chunks(outputs.len() / job.len()));
             Vec::from_iter(rows.map(|(position, outputs)| self.read(position, outputs)))

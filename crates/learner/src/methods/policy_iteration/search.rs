@@ -88,13 +88,20 @@ impl<'a, G: Game + Encode> Search<'a, G> {
     }
 
     /// Tries the policy's move and, where that shows no win, every move and the policy's reply to it.
+    /// Once the time is up, it labels nothing.
     fn search(&mut self, positions: &[G::Position]) -> Vec<Label<G::Position>> {
         self.predict_two_plies(positions);
+        if (self.predictor.is_late)() {
+            return Vec::new();
+        }
         let children = self.in_parallel(positions, |position| {
             let is_open = self.reply(position).is_none();
             is_open.then(|| Vec::from_iter(self.domain.children(&position)))
         });
         self.predict_two_plies(&children.concat());
+        if (self.predictor.is_late)() {
+            return Vec::new();
+        }
 
         let labels = self.in_parallel(positions, |position| Some(self.label(position)));
         for (&position, &label) in positions.iter().zip(&labels) {
