@@ -1,18 +1,42 @@
 """Changes the game, the view and the history of the explore page, and sees that each leaves the others alone.
 
 The first server has the weak runs `wide` (10x11), `small` (4x7) and `heaps` (nim 2,3), `exact` and `random@20`. The others
-have `exact`: on 3x3x3, and on two posets of three elements.
+have `exact`: on 3x3x3, and on two posets of three elements. Last comes the first server's process id.
 """
 
+import os
 import re
+import signal
 import sys
+import threading
 import time
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from browser import arrives_at, bite, chromium, refuses, says
 from playwright.sync_api import expect
 
-url, box_url, chain_url, fork_url = sys.argv[1].split()
+url, box_url, chain_url, fork_url, process = sys.argv[1].split()
+
+
+@contextmanager
+def held_back():
+    """Lets the first server run only in bursts, so that its jobs last, however fast they are."""
+    released = threading.Event()
+
+    def hold():
+        while not released.wait(0.01):
+            os.kill(int(process), signal.SIGSTOP)
+            time.sleep(0.1)
+            os.kill(int(process), signal.SIGCONT)
+
+    holder = threading.Thread(target=hold)
+    holder.start()
+    try:
+        yield
+    finally:
+        released.set()
+        holder.join()
 
 
 def enter(page, box, text):
@@ -173,6 +197,7 @@ def typing_outlasts_an_answer(page):
     shows(page, position="5,3,1,1")
 
 
+@held_back()
 def long_work_is_shown_and_abandoned(page):
     def is_working():
         return any(page.request.get(f"{url}api/progress").json().values())
@@ -182,15 +207,14 @@ def long_work_is_shown_and_abandoned(page):
     enter(page, "position", "17x18")
     says(page, "work-step", "solving 17x18")
     enter(page, "position", "3,2")
-    # Left alone, the old question would take four seconds more.
-    expect(page.locator("#policy button:enabled")).to_have_count(5, timeout=2500)
+    # Left alone, the old question would outlast this wait.
+    expect(page.locator("#policy button:enabled")).to_have_count(5)
     expect(page.locator("#work")).to_be_hidden()
 
     enter(page, "position", "17x18")
     page.click("#stop")
     refuses(page, "The work was stopped")
 
-    # A search stays slow, however fast the judge becomes.
     page.goto(f"{url}?name=random@20&board=13x13&position=3,2")
     draws(page, 169)
     page.keyboard.press("m")
@@ -199,7 +223,7 @@ def long_work_is_shown_and_abandoned(page):
     assert is_working()
     page.keyboard.press("Escape")
     says(page, "notice", "The work was stopped")
-    deadline = time.monotonic() + 2
+    deadline = time.monotonic() + 15
     while is_working():
         assert time.monotonic() < deadline
     arrives_at(page, "3,2", 5)

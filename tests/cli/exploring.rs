@@ -232,7 +232,10 @@ fn the_game_the_view_and_the_history_are_apart_in_a_browser() {
     ]
     .map(|players| Server::start(&chomp, players));
     let urls = servers.each_ref().map(|server| format!("http://{}/", server.host));
-    assert_eq!(chomp.python("change_view.py", &urls.join(" ")), "done\n");
+    assert_eq!(
+        chomp.python("change_view.py", &format!("{} {}", urls.join(" "), servers[0].process.id())),
+        "done\n"
+    );
 }
 
 #[test]

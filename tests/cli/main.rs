@@ -13,6 +13,7 @@ mod externals;
 mod fallible;
 mod fitting;
 mod harness;
+mod held;
 mod inputs;
 mod judging;
 mod language_models;

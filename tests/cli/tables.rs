@@ -37,24 +37,12 @@ fn census_saves_a_table_and_spares_other_files() {
 #[cfg(unix)]
 #[test]
 fn a_long_job_predicts_its_memory_and_ctrl_c_leaves_no_file() {
-    use std::{
-        io::{BufRead, BufReader},
-        process::Stdio,
-    };
-
     let chomp = Sandbox::new();
     fs::create_dir(chomp.path("tables")).unwrap();
-    let mut job = chomp
-        .command("census 4x2500 --save tables/wide --threads 1")
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut lines = BufReader::new(job.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert!(lines.next().unwrap().ends_with("of memory"));
-    assert!(lines.next().unwrap().contains("left"));
+    let job = crate::held::Held::start(&chomp, "census 4x2500 --save tables/wide --threads 1");
+    let job = job.until_it_says("of memory").until_it_says("left");
     assert_eq!(fs::read_dir(chomp.path("tables")).unwrap().count(), 1);
 
-    crate::harness::signal(&job, "INT");
-    assert_eq!(crate::harness::shell_status(job.wait().unwrap()), Some(130));
+    assert_eq!(crate::harness::shell_status(job.interrupt().status), Some(130));
     assert_eq!(fs::read_dir(chomp.path("tables")).unwrap().count(), 0);
 }

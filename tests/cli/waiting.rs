@@ -1,31 +1,19 @@
 //! Long jobs say that they are alive, and leave what they have when they are stopped.
 #![cfg(unix)]
 
-use std::{
-    io::{BufRead, BufReader},
-    process::{Child, Stdio},
-};
+use std::io::BufRead;
 
 use serde_json::Value;
 
-use crate::harness::{Sandbox, signal, wait_until};
+use crate::{
+    harness::{Sandbox, shell_status},
+    held::Held,
+};
 
-/// Starts a command, and returns once it has said something.
-fn until_it_says(chomp: &Sandbox, line: &str, words: &str) -> Child {
-    let mut job =
-        chomp.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut notes = BufReader::new(job.stderr.as_mut().unwrap()).lines().take(20);
-    if !notes.any(|note| note.unwrap().contains(words)) {
-        let _ = job.kill();
-        panic!("{line} never says {words:?}");
-    }
-    job
-}
-
-fn interrupted(job: Child) -> Vec<Value> {
-    signal(&job, "INT");
-    let output = job.wait_with_output().unwrap();
-    assert_eq!(crate::harness::shell_status(output.status), Some(130));
+/// What a command prints, if it is interrupted once it has said something.
+fn interrupted(chomp: &Sandbox, line: &str, words: &str) -> Vec<Value> {
+    let output = Held::start(chomp, line).until_it_says(words).interrupt();
+    assert_eq!(shell_status(output.status), Some(130));
     output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
 }
 
@@ -39,7 +27,7 @@ fn no_long_job_is_silent() {
         ("poset ladder", "numbering its positions"),
         ("eval exec:sleep␣60 --board 3x3", "Still working"),
     ] {
-        interrupted(until_it_says(&chomp, line, words));
+        interrupted(&chomp, line, words);
     }
 }
 
@@ -47,27 +35,22 @@ fn no_long_job_is_silent() {
 fn an_interrupted_job_prints_the_answers_that_it_has() {
     let chomp = Sandbox::new();
     chomp.write("list", "4x7\n19x20\n2x5\n6,6,5,5,2\n");
-    let answers = interrupted(until_it_says(
-        &chomp,
-        "solve --batch list --json --threads 1",
-        "left: solving",
-    ));
+    let answers = interrupted(&chomp, "solve --batch list --json --threads 1", "left: solving");
     assert_eq!(
         answers,
         ["4x7", "2x5", "6,6,5,5,2"].map(|position| chomp.json(&format!("solve {position}")))
     );
 
     let line = "solve --batch list --explain --json --threads 1";
-    let answers = interrupted(until_it_says(&chomp, line, "left: solving"));
+    let answers = interrupted(&chomp, line, "left: solving");
     assert_eq!((answers.len(), &answers[0]), (3, &chomp.json("solve 4x7 --explain")));
 
     chomp.write("list", "3x4\n10000000,3,1\n");
-    let answers =
-        interrupted(until_it_says(&chomp, "solve --batch list --grundy --json", "left: solving"));
+    let answers = interrupted(&chomp, "solve --batch list --grundy --json", "left: solving");
     assert_eq!(answers, [chomp.json("solve 3x4 --grundy")]);
 
     let line = "prove 30000k+4,30000k+2,30000k+2 --seconds 999 --json --threads 1";
-    let ruling = interrupted(until_it_says(&chomp, line, "left: solving")).remove(0);
+    let ruling = interrupted(&chomp, line, "left: solving").remove(0);
     let reason = ruling["reason"].as_str().unwrap();
     assert!(
         reason.ends_with("smallest member is lost. Then the search was interrupted"),
@@ -75,9 +58,9 @@ fn an_interrupted_job_prints_the_answers_that_it_has() {
     );
 
     for (board, part) in [("19x20", "10x11"), ("3x30000", "3x100")] {
-        let job =
-            until_it_says(&chomp, &format!("openings {board} --json --threads 1"), "left: solving");
-        let (given, wanted) = (interrupted(job).remove(0), chomp.json(&format!("openings {part}")));
+        let line = format!("openings {board} --json --threads 1");
+        let given = interrupted(&chomp, &line, "left: solving").remove(0);
+        let wanted = chomp.json(&format!("openings {part}"));
         let given = given["boards"].as_array().unwrap();
         assert!(wanted["boards"].as_array().unwrap().iter().all(|opening| given.contains(opening)));
         // Every bar but 1x1 has a winning bite.
@@ -89,16 +72,13 @@ fn an_interrupted_job_prints_the_answers_that_it_has() {
 fn the_next_save_removes_what_a_killed_one_left() {
     let chomp = Sandbox::new();
     let before = chomp.list("");
-    let mut job = chomp
-        .command("census 19x19 --save table --threads 1")
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+
     let has_bytes =
         |name: &String| name.ends_with("partial") && chomp.path(name).metadata().unwrap().len() > 0;
-    wait_until(|| chomp.list("").iter().any(has_bytes));
+    let job = Held::start(&chomp, "census 19x19 --save table --threads 1")
+        .until(|_| chomp.list("").iter().any(has_bytes));
     chomp.refuses("census 3x3 --save table", "another process is saving");
-    job.kill().and_then(|()| job.wait()).unwrap();
+    drop(job);
     chomp.text("census 3x3 --save table");
     assert_eq!(
         Vec::from_iter(chomp.list("").into_iter().filter(|name| !before.contains(name))),
