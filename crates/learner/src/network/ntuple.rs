@@ -4,9 +4,12 @@
 //! through one narrow hidden layer. Only those few rows are read or trained, which tensors cannot
 //! exploit, so the arithmetic is by hand: see `benches/bodies.rs`.
 
-mod averaging;
+mod head;
 mod kernel;
+mod lanes;
+mod shards;
 mod slots;
+mod table;
 mod tuples;
 mod windows;
 
@@ -18,9 +21,10 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use self::{
-    averaging::Replica,
-    kernel::{HIDDEN, Parameters, WIDTH},
+    head::{HIDDEN, Head},
+    shards::Shard,
     slots::Slots,
+    table::{Table, WIDTH},
     tuples::Tuples,
     windows::Windows,
 };
@@ -68,9 +72,7 @@ impl Architecture for Keys {
     }
 
     fn load(&self, shape: &Shape, _: &Backend, weights: &[f32]) -> Box<dyn Network> {
-        let mut parameters = Parameters::zeros(shape.config.slots as usize, shape.outputs);
-        parameters.set_weights(weights);
-        Box::new(NTuple { keys: *self, shape: *shape, parameters, level: Level::new() })
+        Box::new(NTuple::new(*self, shape, weights, Level::new()))
     }
 
     fn footprint(&self, _: &Shape, _: usize) -> [usize; 2] {
@@ -94,27 +96,34 @@ impl Architecture for Keys {
 struct NTuple {
     keys: Keys,
     shape: Shape,
-    parameters: Parameters,
+    table: Table,
+    head: Head,
     level: Level,
 }
 
 impl NTuple {
+    fn new(keys: Keys, &shape: &Shape, weights: &[f32], level: Level) -> Self {
+        let (table, head) = (Table::zeros(shape.config.slots as usize), Head::zeros(shape.outputs));
+        let mut network = Self { keys, shape, table, head, level };
+        network.set_weights(weights);
+        network
+    }
+
     fn slots(&self, positions: Positions<'_>) -> Slots {
         let (mut slots, rows) = (Slots::with_capacity(positions.len()), self.shape.config.slots);
         match self.keys {
             Keys::Windows => {
                 let (windows, outlines) =
                     (Windows::new(self.shape.config.window), positions.outlines());
-                // For the instruction that counts bits.
+                // For the instructions that count bits, and that multiply eight numbers at once.
                 dispatch!(self.level, _simd => for &outline in &*outlines {
-                    windows.each_key(outline, #[inline(always)] |key| slots.push(key, rows));
-                    slots.end();
+                    windows.push(outline, &mut slots, rows);
                 });
             }
             Keys::Tuples => {
                 let mut tuples = Tuples::new(&self.shape.game);
                 for index in 0..positions.len() {
-                    tuples.each_key(positions, index, |key| slots.push(key, rows));
+                    tuples.each_key(positions, index, |key| slots.push([key], rows));
                     slots.end();
                 }
             }
@@ -126,14 +135,13 @@ impl NTuple {
 impl Network for NTuple {
     fn outputs(&self, positions: Positions<'_>, _: Padding) -> Vec<f32> {
         let slots = self.slots(positions);
-        dispatch!(self.level, simd => kernel::outputs(simd, &self.parameters, &slots))
+        dispatch!(self.level, simd => kernel::outputs(simd, &self.table, &self.head, &slots))
     }
 
     fn job_size(&self) -> usize {
         4096
     }
 
-    /// One example after another: on one thread, or within each shard.
     fn step(
         &mut self,
         positions: Positions<'_>,
@@ -142,41 +150,48 @@ impl Network for NTuple {
         workers: &Workers,
     ) -> f32 {
         let (level, rate) = (self.level, rates.adagrad as f32);
-        let train = |parameters: &mut Parameters, slots: &Slots, targets: &[Target]| dispatch!(level, simd => kernel::train(simd, parameters, slots, targets, rate));
         if !rates.is_averaged || targets.len() <= 2 * SHARD {
-            let slots = self.slots(positions);
-            return train(&mut self.parameters, &slots, targets) / targets.len() as f32;
+            let (slots, table, head) = (self.slots(positions), &mut self.table, &mut self.head);
+            let loss =
+                dispatch!(level, simd => kernel::train(simd, table, head, &slots, targets, rate));
+            return loss / targets.len() as f32;
         }
         let shards = iter::zip(positions.chunks(SHARD), targets.chunks(SHARD));
-        let trained = workers.map(shards, |(positions, targets)| {
-            let mut slots = self.slots(positions);
-            let mut replica = Replica::of(&self.parameters, &mut slots, workers);
-            (train(&mut replica.parameters, &slots, targets), replica)
+        let shards = workers.map(shards, |(positions, targets)| {
+            let (layers, examples) = ((&self.table, &self.head), (&self.slots(positions), targets));
+            dispatch!(level, simd => Shard::learn(simd, layers, examples, rate, workers))
         });
-        let (losses, replicas): (Vec<_>, Vec<_>) = trained.into_iter().unzip();
-        averaging::merge(&mut self.parameters, &replicas, workers);
-        losses.into_iter().sum::<f32>() / targets.len() as f32
+        shards::merge(level, (&mut self.table, &mut self.head), &shards, rate, workers);
+        shards.iter().map(|shard| shard.loss).sum::<f32>() / targets.len() as f32
     }
 
     fn weights(&self) -> Vec<f32> {
-        self.parameters.weights()
+        let mut weights = Vec::with_capacity(self.shape.weight_count());
+        self.table.push_weights(&mut weights);
+        weights.extend(self.head.weights());
+        weights
     }
 
     /// A step is bounded while its gradient is a number, and that is added to a sum of squares.
     fn is_finite(&self) -> bool {
-        self.parameters.squares.iter().fold(true, |all, square| all & square.is_finite())
+        let squares = self.table.squares.iter().chain(&self.head.squares);
+        squares.fold(true, |all, square| all & square.is_finite())
     }
 
     fn set_weights(&mut self, weights: &[f32]) {
-        self.parameters.set_weights(weights);
+        let (table, head) = weights.split_at(WIDTH * self.table.rows.len());
+        self.table.set_weights(table);
+        self.head.set_weights(head);
     }
 
     fn optimiser_state(&self) -> Vec<f32> {
-        self.parameters.squares.clone()
+        [&self.table.squares[..], &self.head.squares].concat()
     }
 
     fn set_optimiser_state(&mut self, optimiser_state: &[f32], _: u64) {
-        self.parameters.squares.copy_from_slice(optimiser_state);
+        let (table, head) = optimiser_state.split_at(self.table.rows.len());
+        self.table.squares.copy_from_slice(table);
+        self.head.squares.copy_from_slice(head);
     }
 }
 

@@ -10,11 +10,14 @@ impl Slots {
         Self { all: Vec::with_capacity(12 * positions), ends: Vec::with_capacity(positions) }
     }
 
-    /// Gives the current position the row that a key hashes to. Checkpoints depend on the hash.
+    /// Gives the current position the rows that some keys hash to. Checkpoints depend on the hash.
     #[inline(always)]
-    pub fn push(&mut self, key: u64, rows: u32) {
-        let hash = (mixed(key) >> 32) * u64::from(rows);
-        self.all.push((hash >> 32) as u32);
+    pub fn push<const N: usize>(&mut self, keys: [u64; N], rows: u32) {
+        let mut slots = [0; N];
+        for index in 0..N {
+            slots[index] = (((mixed(keys[index]) >> 32) * u64::from(rows)) >> 32) as u32;
+        }
+        self.all.extend_from_slice(&slots);
     }
 
     /// Goes on to the next position.
@@ -23,8 +26,9 @@ impl Slots {
         self.ends.push(self.all.len());
     }
 
-    pub fn all_mut(&mut self) -> &mut [u32] {
-        &mut self.all
+    /// The rows that all of the positions read, with repeats.
+    pub fn total(&self) -> usize {
+        self.all.len()
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use burn::tensor::{Device, Tensor, TensorData, activation};
 use chomp_rules::{Encode, Game, Outlines};
 
 use super::{
-    kernel::{FIRST_SQUARE, LEAK},
+    lanes::{FIRST_SQUARE, LEAK},
     *,
 };
 use crate::{Body, NetworkConfig, random};
@@ -18,8 +18,8 @@ fn shape(has_policy: bool) -> Shape {
 
 fn slots(outline: Outline) -> Vec<usize> {
     let mut slots = Slots::with_capacity(1);
-    Windows::new(10).each_key(outline, |key| slots.push(key, SLOTS as u32));
-    slots.all_mut().iter().map(|&slot| slot as usize).collect()
+    Windows::new(10).push(outline, &mut slots, SLOTS as u32);
+    slots.of(0).iter().map(|&slot| slot as usize).collect()
 }
 
 fn in_burn(shape: &Shape, mut weights: &[f32], device: &Device) -> Vec<Tensor<2>> {
@@ -64,9 +64,7 @@ fn its_outputs_are_those_of_burn_with_any_instructions() {
     let wanted: Vec<_> =
         outlines.iter().flat_map(|&outline| floats(forward(&tensors, outline, &device))).collect();
     for level in [Level::new(), Level::baseline()] {
-        let parameters = Parameters::zeros(SLOTS, shape.outputs);
-        let mut model = NTuple { keys: Keys::Windows, shape, parameters, level };
-        model.set_weights(&weights);
+        let model = NTuple::new(Keys::Windows, &shape, &weights, level);
         assert_eq!(model.weights(), weights);
         assert_close(&model.outputs(bar.encode(&outlines), Padding::None), &wanted);
     }
@@ -128,35 +126,28 @@ fn the_windows_tell_apart_positions_that_differ_anywhere_on_32x32() {
 }
 
 #[test]
-fn an_averaged_step_leaves_each_weight_the_mean_of_the_shards_that_read_it() {
-    let workers = Workers::new(3.try_into().unwrap(), crate::Device::Cpu).unwrap();
+fn a_step_in_shards_averages_their_heads_and_takes_all_of_their_steps_in_the_table() {
     let (shape, bar) = (shape(false), Outlines::new("9x9".parse().unwrap()).unwrap());
     let rng = &mut random::stream(4, 0);
     let outlines: Vec<_> = (0..3 * SHARD).map(|_| bar.draw(0..=81, rng)).collect();
     let targets: Vec<_> = outlines.iter().map(|_| Target::outcome(rng.random())).collect();
-    let trained = |outlines, targets, is_averaged| {
+    // With large sums of squares the steps are small, and so add up in any order.
+    let changes = |outlines, targets, is_averaged, threads: usize| {
+        let workers = Workers::new(threads.try_into().unwrap(), crate::Device::Cpu).unwrap();
         let mut network = shape.build(workers.backend(), &mut random::stream(5, 0));
+        let before = network.weights();
+        network.set_optimiser_state(&vec![1e8; SLOTS + 2], 0);
         let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.1, is_averaged };
         network.step(bar.encode(outlines), targets, rates, &workers);
-        network.weights()
+        Vec::from_iter(iter::zip(network.weights(), before).map(|(after, before)| after - before))
     };
-    let shards =
-        iter::zip(outlines.chunks(SHARD), targets.chunks(SHARD)).map(|(outlines, targets)| {
-            let rows: Vec<_> = outlines.iter().flat_map(|&outline| slots(outline)).collect();
-            let is_read: Vec<_> = (0..SLOTS).map(|row| rows.contains(&row)).collect();
-            (is_read, trained(outlines, targets, false))
-        });
-    let shards: Vec<_> = shards.collect();
-    let mean = |index: usize| {
-        let readers =
-            shards.iter().filter(|(is_read, _)| is_read.get(index / WIDTH) != Some(&false));
-        let copies: Vec<_> = readers.map(|(_, weights)| weights[index]).collect();
-        if copies.is_empty() {
-            shards[0].1[index]
-        } else {
-            copies.iter().sum::<f32>() / copies.len() as f32
-        }
-    };
-    let wanted: Vec<_> = (0..shape.weight_count()).map(mean).collect();
-    assert_close(&trained(&outlines, &targets, true), &wanted);
+    let sharded = changes(&outlines, &targets, true, 3);
+    assert_eq!(sharded, changes(&outlines, &targets, true, 1));
+    let serial = changes(&outlines, &targets, false, 1);
+    let norm =
+        |numbers: &mut dyn Iterator<Item = f32>| numbers.map(|it| it * it).sum::<f32>().sqrt();
+    for (part, shards) in [(0..SLOTS * WIDTH, 1.0), (SLOTS * WIDTH..serial.len(), 3.0)] {
+        let error = norm(&mut part.clone().map(|at| sharded[at] * shards - serial[at]));
+        assert!(error < 0.02 * norm(&mut part.map(|at| serial[at])), "{error}");
+    }
 }

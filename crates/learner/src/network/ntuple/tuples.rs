@@ -27,14 +27,9 @@ impl<'a> Tuples<'a> {
             Some(board) => {
                 let (lengths, rows) = (&mut self.lengths, board.rows().min(board.cols()) as usize);
                 lengths.clear();
-                positions.push_rows(index, lengths);
-                if board.rows() > board.cols() {
-                    let height = lengths.len();
-                    for col in 0..board.cols() {
-                        lengths
-                            .push(lengths[..height].partition_point(|&length| length > col) as u32);
-                    }
-                    lengths.drain(..height);
+                match board.rows() > board.cols() {
+                    true => lengths.extend(positions.bar(index).transposed().rows()),
+                    false => positions.push_rows(index, lengths),
                 }
                 lengths.resize(rows + 1, 0);
                 leave_out(1, lengths.windows(2).map(|pair| pair[0] - pair[1]), &mut visit);

@@ -1,6 +1,10 @@
 //! The keys of the `windows` body: stretches of a bar's broken edge. Checkpoints depend on them.
 
+use std::array;
+
 use chomp_rules::Outline;
+
+use super::slots::Slots;
 
 /// A window begins at every third step.
 const STRIDE: u32 = 3;
@@ -23,14 +27,28 @@ impl Windows {
         Self { length, first, beyond: !(((1 << span) - 1) << first) }
     }
 
-    /// Calls `visit` with the key of each window: those about the main diagonal, and as many more
-    /// as it takes to see all of a position that reaches past them.
+    /// Gives a position the row of each of its windows, in a table of so many.
     #[inline(always)]
-    pub fn each_key(self, outline: Outline, mut visit: impl FnMut(u64)) {
+    pub fn push(self, outline: Outline, slots: &mut Slots, rows: u32) {
+        slots.push(self.central(outline), rows);
+        self.each_further(
+            outline,
+            #[inline(always)]
+            |key| slots.push([key], rows),
+        );
+        slots.end();
+    }
+
+    /// The keys of the windows about the main diagonal. As an array, they are made side by side.
+    #[inline(always)]
+    fn central(self, outline: Outline) -> [u64; CENTRAL as usize] {
+        array::from_fn(|window| self.key(outline.steps(), self.first + STRIDE * window as u32))
+    }
+
+    /// Calls `visit` with the keys of as many more windows as it takes to see all of a position.
+    #[inline(always)]
+    fn each_further(self, outline: Outline, mut visit: impl FnMut(u64)) {
         let steps = outline.steps();
-        for window in 0..CENTRAL {
-            visit(self.key(steps, self.first + STRIDE * window));
-        }
         let unseen = (steps ^ Outline::NO_CELLS) & self.beyond;
         if unseen != 0 {
             let (mut low, mut high) = (self.first, self.first + STRIDE * (CENTRAL - 1));
