@@ -4,28 +4,30 @@ use fixedbitset::FixedBitSet;
 /// Where a player wins against every defence. It is built from the smallest states up.
 #[derive(Debug)]
 pub(crate) struct Certificate {
-    /// The won states from which the player, moving first, beats every defence.
-    covered: FixedBitSet,
-    /// The lost states whose children are all covered.
-    safe: FixedBitSet,
+    /// The won states from which the player, moving first, beats every defence, and the lost
+    /// states whose children are all such.
+    holds: FixedBitSet,
+    /// How many of them are won.
+    covered: u64,
 }
 
 impl Certificate {
     pub fn new(game: &impl Game) -> Self {
-        let empty = || FixedBitSet::with_capacity(game.state_count() as usize);
-        Self { covered: empty(), safe: empty() }
+        Self { holds: FixedBitSet::with_capacity(game.state_count() as usize), covered: 0 }
     }
 
     /// Takes in a lost state, after every smaller one.
     pub fn add_lost<G: Game>(&mut self, game: &G, state: State, position: G::Position) {
-        let mut is_safe = true;
-        game.each_option(position, |_, defence| is_safe &= self.covered[defence.index()]);
-        self.safe.set(state.index(), is_safe);
+        let gap = game.find_option(position, |_, defence| !self.holds[defence.index()]);
+        self.holds.set(state.index(), gap.is_none());
     }
 
     /// Takes in a state from which the player moves to a lost one, after every smaller state.
+    #[inline]
     pub fn add_won(&mut self, state: State, reply: State) {
-        self.covered.set(state.index(), self.safe[reply.index()]);
+        let is_covered = self.holds[reply.index()];
+        self.holds.set(state.index(), is_covered);
+        self.covered += u64::from(is_covered);
     }
 }
 
@@ -38,15 +40,13 @@ pub(crate) struct Certified<'a> {
 
 impl Certified<'_> {
     pub fn covers(&self, state: State) -> bool {
-        match &self.certificate {
-            Some(certificate) => certificate.covered[state.index()],
-            None => self.truth.outcome(state) == Outcome::Win,
-        }
+        self.truth.outcome(state) == Outcome::Win
+            && self.certificate.as_ref().is_none_or(|it| it.holds[state.index()])
     }
 
     /// How many of the `won` states it covers.
     pub fn count(&self, won: u64) -> u64 {
-        self.certificate.as_ref().map_or(won, |it| it.covered.count_ones(..) as u64)
+        self.certificate.as_ref().map_or(won, |it| it.covered)
     }
 
     /// The positions of a game that beats the player, from a start that is not covered.

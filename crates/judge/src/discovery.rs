@@ -73,7 +73,7 @@ impl Discovery {
     ) -> Result<Self, JudgeError> {
         let truth = solver.outcomes(game)?;
         let strategy = Judge::new(game, &truth).within(solver.context()).strategy(player)?;
-        let habits = Habits::new(game, &strategy);
+        let habits = Habits::new(game, &strategy, solver.context())?;
         let (mut kept, mut untested) = (Vec::<(Conjecture, Finding)>::new(), 0);
         let families = mining::families(&habits, solver.context());
         let mut task = solver.context().task("testing families", families.len() as u64);

@@ -3,7 +3,9 @@
 use std::{collections::BinaryHeap, iter, ops::Range};
 
 use chomp_context::{Context, OutOfMemory};
-use chomp_rules::{Board, Checked, Outcome, Player, PlayerError, Rules, in_batches};
+use chomp_rules::{
+    Board, Checked, Outcome, Player, PlayerError, Rules, State, Strategy, in_batches,
+};
 use chomp_solver::SolverError;
 use rustc_hash::FxHashMap;
 
@@ -37,6 +39,11 @@ pub(crate) trait Solved<R: Rules>: Sync {
     fn outcome(&self, place: u64) -> Outcome;
 
     fn wins(&self, place: u64, position: &R::Position, step: R::Move) -> bool;
+
+    /// Whether a move wins and, if it does and the positions are a whole game, what it leaves.
+    fn play(&self, place: u64, position: &R::Position, step: R::Move) -> (bool, Option<State>) {
+        (self.wins(place, position, step), None)
+    }
 }
 
 /// What a player did in one position, beside the truth.
@@ -46,8 +53,8 @@ pub(crate) struct Grade<R: Rules> {
     pub outcome: Outcome,
     pub expected: Option<Outcome>,
     pub found: Found,
-    /// The player's move, if that wins, and is known.
-    pub winning: Option<R::Move>,
+    /// What the player's move leaves, if that wins and a certificate may need it.
+    pub reply: Option<State>,
     pub is_forfeit: bool,
 }
 
@@ -203,7 +210,7 @@ fn is_hard(arms: Option<Arms>, outcome: Outcome) -> Option<bool> {
 pub(crate) struct Questions<'a, R: Rules, S> {
     pub player: Checked<'a, R, dyn Player<R> + 'a>,
     /// Its moves, if they are known already. It then need rank only where it errs.
-    pub strategy: Option<&'a dyn Player<R>>,
+    pub strategy: Option<&'a Strategy>,
     pub solved: &'a S,
     pub wants_rows: bool,
 }
@@ -216,30 +223,32 @@ impl<R: Rules, S: Solved<R>> Questions<'_, R, S> {
         let depth = if *wants_rows { usize::MAX } else { Found::DEPTH };
         let mut rankings = if ranks_all { player.top_k(&positions, depth)? } else { None };
         let chosen = match (&rankings, strategy) {
-            (_, Some(strategy)) => strategy.choose(rules, &positions)?,
+            (_, Some(strategy)) => strategy.moves(rules, places.clone()),
             (Some(rankings), _) => rankings.iter().map(|moves| moves.first().copied()).collect(),
             _ => player.choose(&positions)?,
         };
         let expected = match strategy {
-            Some(strategy) => strategy.expect(rules, &positions)?,
+            Some(strategy) => strategy.expectations(places.clone()),
             None => player.expect(&positions)?,
         };
         let grade = |(index, position): (usize, R::Position)| {
             let (place, chosen) = (places.start + index as u64, chosen[index]);
-            let winning = chosen.filter(|&step| solved.wins(place, &position, step));
+            let (wins, reply) =
+                chosen.map_or((false, None), |step| solved.play(place, &position, step));
             Grade {
                 outcome: solved.outcome(place),
                 expected: expected.as_ref().map(|outcomes| outcomes[index]),
-                found: if winning.is_some() { Found::First } else { Found::Later },
+                found: if wins { Found::First } else { Found::Later },
                 is_forfeit: chosen.is_none(),
                 position,
-                winning,
+                reply,
             }
         };
         let mut grades: Vec<_> = positions.into_iter().enumerate().map(grade).collect();
 
         let is_hard = |grade: &Grade<R>| is_hard(Arms::of(rules, &grade.position), grade.outcome);
-        let is_missed = |grade: &Grade<R>| grade.winning.is_none() && is_hard(grade) == Some(true);
+        let is_missed =
+            |grade: &Grade<R>| grade.found != Found::First && is_hard(grade) == Some(true);
         let ranked =
             Vec::from_iter((0..grades.len()).filter(|&at| ranks_all || is_missed(&grades[at])));
         if !ranks_all {
@@ -254,7 +263,7 @@ impl<R: Rules, S: Solved<R>> Questions<'_, R, S> {
         };
         for (&at, moves) in iter::zip(&ranked, rankings.iter().flatten()) {
             if let Some((before, _)) =
-                best_ranked(at, &grades[at], moves).filter(|_| grades[at].winning.is_none())
+                best_ranked(at, &grades[at], moves).filter(|_| grades[at].found != Found::First)
             {
                 grades[at].found = Found::after(before.max(1));
             }
@@ -264,7 +273,7 @@ impl<R: Rules, S: Solved<R>> Questions<'_, R, S> {
             written: rules.write(&grade.position),
             outcome: grade.outcome,
             chosen: chosen[at],
-            keeps_win: grade.winning.is_some(),
+            keeps_win: grade.found == Found::First,
             is_hard: is_hard(grade),
             best_ranked: rankings.as_ref().and_then(|all| best_ranked(at, grade, &all[at])),
             winning: rules.moves(&grade.position).filter(|&step| wins(at, grade, step)).collect(),

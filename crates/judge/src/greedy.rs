@@ -1,6 +1,8 @@
 //! Judging a [greedy](Player::greedy_logits) player from one logit for each position.
 
 mod levels;
+mod store;
+mod table;
 
 use std::{cmp::Reverse, ops::Range};
 
@@ -9,7 +11,7 @@ use chomp_rules::{
     Checked, Game, Oracle, Outcome, Player, PlayerError, Rankings, State, in_batches,
 };
 
-use self::levels::{Level, Levels};
+pub(crate) use self::table::Keeping;
 use crate::{
     JudgeError,
     evaluation::{Grade, Graded},
@@ -79,45 +81,11 @@ impl<'a, G: Game> Greedy<'a, G> {
                 Outcome::Loss => margins.least_lost = margins.least_lost.min(logit),
                 Outcome::Win => margins.greatest_won = margins.greatest_won.max(logit),
             }
-            let (expected, found) = (Some(expected(logit > 0.0)), Found::First);
-            Grade { position, outcome, expected, found, winning: None, is_forfeit: false }
+            let (expected, found) = (Some(Outcome::lost_if(logit > 0.0)), Found::First);
+            Grade { position, outcome, expected, found, reply: None, is_forfeit: false }
         };
         let grades = states.zip(positions).zip(logits).map(grade).collect();
         Ok((Graded { grades, is_ranked: true, rows: Vec::new() }, margins))
-    }
-
-    /// Asks for every logit, and keeps each in two bytes.
-    pub fn tabulate(self) -> Result<LogitTable<'a, G>, JudgeError> {
-        let Self { game, truth, context, .. } = self;
-        let count = game.state_count();
-        context
-            .memory()
-            .check("a table of the player's logits", count as f64 * size_of::<Level>() as f64)?;
-        // Moves are decided among the greatest logits, so half of the levels are those of lost positions.
-        let is_lost = |state| truth.outcome(State(state)) == Outcome::Loss;
-        let stride = (count / (Levels::SAMPLE * 256)).max(1) as usize;
-        let lost = Vec::from_iter((0..count).step_by(stride).filter(|&state| is_lost(state)));
-        let lost = lost.iter().step_by(lost.len().div_ceil(Levels::SAMPLE as usize / 2).max(1));
-        let sample =
-            lost.map(|&state| game.unrank(State(state))).chain(spread(game, Levels::SAMPLE / 2));
-        let levels = Levels::new(self.logits(&Vec::from_iter(sample))?);
-
-        let mut table = Vec::with_capacity(count as usize);
-        let batch = |states: Range<u64>| {
-            let logits = self.logits(&Vec::from_iter(game.range(states.clone())))?;
-            Ok(levels.of_all(&logits, states.map(is_lost)))
-        };
-        in_batches(
-            context,
-            ("asking the network about every position", count),
-            false,
-            batch,
-            |more| {
-                table.extend(more);
-                Ok::<_, PlayerError>(())
-            },
-        )?;
-        Ok(LogitTable { greedy: self, zero: levels.zero(), table })
     }
 }
 
@@ -125,10 +93,6 @@ impl<'a, G: Game> Greedy<'a, G> {
 fn spread<G: Game>(game: &G, most: u64) -> impl Iterator<Item = G::Position> {
     let states = (0..game.state_count()).step_by(game.state_count().div_ceil(most) as usize);
     states.map(|state| game.unrank(State(state)))
-}
-
-fn expected(looks_lost: bool) -> Outcome {
-    if looks_lost { Outcome::Loss } else { Outcome::Win }
 }
 
 /// The extreme logits among some positions.
@@ -150,149 +114,5 @@ impl Margins {
         self.least_lost = self.least_lost.min(more.least_lost);
         self.greatest_won = self.greatest_won.max(more.greatest_won);
         self.least_lost > self.greatest_won
-    }
-}
-
-/// The [`Level`] of every state's logit. It plays as the player does, and asks it again only about
-/// the children whose order the levels leave in doubt.
-pub(crate) struct LogitTable<'a, G> {
-    greedy: Greedy<'a, G>,
-    table: Vec<Level>,
-    zero: Level,
-}
-
-impl<G: Game> LogitTable<'_, G> {
-    pub fn grade(&self, states: Range<u64>) -> Result<Graded<G>, PlayerError> {
-        let (game, table) = (self.greedy.game, &self.table[..]);
-        let (mut levels, mut in_doubt) = (vec![Level::default(); game.action_count()], Vec::new());
-        let grade = |(index, position): (usize, G::Position)| {
-            let (level, mut found, mut best) =
-                (table[states.start as usize + index], Found::Later, None);
-            if !level.is_lost() {
-                let mut count = 0;
-                game.each_option(position, |step, child| {
-                    let level = table[child.index()];
-                    levels[count] = level;
-                    count += 1;
-                    if level.is_lost() && best.is_none_or(|(_, best)| level > best) {
-                        best = Some((step, level));
-                    }
-                });
-                let (_, winning) = best.expect("a won position has a lost child");
-                let (above, tied) = winning.place_among(&levels[..count]);
-                found = Found::after(above);
-                if found != Found::after(above + tied - 1) {
-                    in_doubt.push(index);
-                }
-            }
-            Grade {
-                position,
-                outcome: expected(level.is_lost()),
-                expected: Some(expected(level.is_above(self.zero))),
-                found,
-                winning: best.filter(|_| found == Found::First).map(|(step, _)| step),
-                is_forfeit: false,
-            }
-        };
-        let mut grades = Vec::from_iter(game.range(states.clone()).enumerate().map(grade));
-        let positions = Vec::from_iter(in_doubt.iter().map(|&index| grades[index].position));
-        for (index, ranking) in in_doubt.into_iter().zip(self.rankings(&positions, Found::DEPTH)?) {
-            let before = ranking.iter().position(|option| option.level.is_lost());
-            grades[index].found = before.map_or(Found::Later, Found::after);
-            grades[index].winning = (before == Some(0)).then(|| ranking[0].step);
-        }
-        Ok(Graded { grades, is_ranked: true, rows: Vec::new() })
-    }
-
-    /// The first `k` moves from each position, in the player's order.
-    fn rankings(
-        &self,
-        positions: &[G::Position],
-        k: usize,
-    ) -> Result<Vec<Vec<Ranked<G::Move>>>, PlayerError> {
-        let (game, mut asked) = (self.greedy.game, Vec::new());
-        let ranking = |&position: &G::Position| {
-            let mut options = Vec::with_capacity(game.move_count(&position) as usize);
-            game.each_option(position, |step, child| {
-                options.push(Ranked { step, level: self.table[child.index()], asked: None });
-            });
-            if (1..options.len()).contains(&k) {
-                let mut orders = Vec::from_iter(options.iter().map(|it| Reverse(it.level.order())));
-                let Reverse(last) = *orders.select_nth_unstable(k - 1).1;
-                options.retain(|option| option.level.order() >= last);
-            }
-            options.sort_by_key(|option| Reverse(option.level.order()));
-            let ties = options.chunk_by_mut(|a, b| a.level.order() == b.level.order());
-            for option in ties.filter(|tie| tie.len() > 1 && !tie[0].level.is_exact()).flatten() {
-                option.asked = Some(asked.len());
-                asked.push(game.after(&position, option.step).expect("it is a move"));
-            }
-            options
-        };
-        let mut rankings = Vec::from_iter(positions.iter().map(ranking));
-        let logits = self.greedy.logits(&asked)?;
-        // Adding zero makes the two zeros one.
-        let logit = |option: &Ranked<_>| option.asked.map_or(0.0, |index| logits[index] + 0.0);
-        for ranking in &mut rankings {
-            let ties = ranking.chunk_by_mut(|a, b| a.level.order() == b.level.order());
-            ties.for_each(|tie| tie.sort_by(|a, b| logit(b).total_cmp(&logit(a))));
-            ranking.truncate(k);
-        }
-        Ok(rankings)
-    }
-}
-
-struct Ranked<M> {
-    step: M,
-    level: Level,
-    /// Its place among the children whose exact logits are needed.
-    asked: Option<usize>,
-}
-
-impl<G: Game> Player<G> for LogitTable<'_, G> {
-    fn choose(
-        &self,
-        game: &G,
-        positions: &[G::Position],
-    ) -> Result<Vec<Option<G::Move>>, PlayerError> {
-        let mut in_doubt = Vec::new();
-        let best = |(index, &position): (usize, &G::Position)| {
-            let (mut best, mut order, mut is_in_doubt) = (None, 0, false);
-            game.each_option(position, |step, child| {
-                let level = self.table[child.index()];
-                if level.order() >= order {
-                    let is_better = level.order() > order || best.is_none();
-                    is_in_doubt = !is_better && !level.is_exact();
-                    (best, order) = (if is_better { Some(step) } else { best }, level.order());
-                }
-            });
-            in_doubt.extend(is_in_doubt.then_some(index));
-            best
-        };
-        let mut moves = Vec::from_iter(positions.iter().enumerate().map(best));
-        let doubted = Vec::from_iter(in_doubt.iter().map(|&index| positions[index]));
-        for (index, ranking) in in_doubt.into_iter().zip(self.rankings(&doubted, 1)?) {
-            moves[index] = Some(ranking[0].step);
-        }
-        Ok(moves)
-    }
-
-    fn expect(
-        &self,
-        game: &G,
-        positions: &[G::Position],
-    ) -> Result<Option<Vec<Outcome>>, PlayerError> {
-        let expected = |&at| expected(self.table[game.rank(at).index()].is_above(self.zero));
-        Ok(Some(positions.iter().map(expected).collect()))
-    }
-
-    fn top_k(
-        &self,
-        _: &G,
-        positions: &[G::Position],
-        k: usize,
-    ) -> Result<Rankings<G::Move>, PlayerError> {
-        let moves = |ranking: Vec<Ranked<_>>| ranking.into_iter().map(|it| it.step).collect();
-        Ok(Some(self.rankings(positions, k)?.into_iter().map(moves).collect()))
     }
 }

@@ -1,6 +1,6 @@
 //! Judging a player on every position of a game.
 
-use std::ops::Range;
+use std::{iter, ops::Range};
 
 use chomp_context::Context;
 use chomp_rules::{
@@ -11,7 +11,7 @@ use crate::{
     Defeat, Findings, JudgeError, Mistake, Scorecard, Sinks, StartScore, Tally,
     certificate::{Certificate, Certified},
     evaluation::{Graded, Questions, Solved, Totals, evaluate},
-    greedy::{Greedy, Margins},
+    greedy::{Greedy, Keeping, Margins},
 };
 
 /// A game, and the true outcome of each of its positions.
@@ -60,7 +60,8 @@ impl<'a, G: Game> Judge<'a, G> {
     }
 
     /// Evaluates a player. That takes no memory beside the truth if it is greedy and its logits
-    /// tell the lost positions from the won, and otherwise under three bytes a position.
+    /// tell the lost positions from the won. If they nearly do, it takes a few bits a position, and
+    /// otherwise under three bytes.
     pub fn evaluate<'p, E: From<JudgeError> + From<PlayerError>>(
         &self,
         player: &'p dyn Player<G>,
@@ -81,7 +82,8 @@ impl<'a, G: Game> Judge<'a, G> {
                 (totals, None)
             }
             Some(greedy) => {
-                let table = greedy.tabulate()?;
+                let table =
+                    greedy.tabulate(if wants_rows { Keeping::All } else { Keeping::Decisive })?;
                 let questions = asking(&table, None);
                 let grade =
                     |states| if wants_rows { questions.grade(states) } else { table.grade(states) };
@@ -109,7 +111,7 @@ impl<'a, G: Game> Judge<'a, G> {
     /// A player's choice in every position, by the quickest way.
     pub fn strategy(&self, player: &dyn Player<G>) -> Result<Strategy, JudgeError> {
         Ok(match self.greedy(player)? {
-            Some(greedy) => greedy.tabulate()?.strategy_in(self.game, &self.context)?,
+            Some(greedy) => greedy.tabulate(Keeping::All)?.strategy_in(self.game, &self.context)?,
             None => player.strategy_in(self.game, &self.context)?,
         })
     }
@@ -156,11 +158,9 @@ impl<'a, G: Game> Judge<'a, G> {
         let (game, mut certificate) = (self.game, Certificate::new(self.game));
         let grade = |states: Range<u64>| {
             let graded = grade(states.clone())?;
-            // What each winning move leaves, and `None` for a lost state.
-            let replies = states.zip(&graded.grades).filter_map(|(state, grade)| {
-                let left = grade.winning.and_then(|step| game.after(&grade.position, step));
-                let is_wanted = left.is_some() || grade.outcome == Outcome::Loss;
-                is_wanted.then(|| (State(state), grade.position, left.map(|left| game.rank(left))))
+            let replies = iter::zip(states, &graded.grades).filter_map(|(state, grade)| {
+                let is_wanted = grade.reply.is_some() || grade.outcome == Outcome::Loss;
+                is_wanted.then_some((State(state), grade.position, grade.reply))
             });
             let replies = Vec::from_iter(replies);
             Ok((graded, replies))
@@ -232,7 +232,14 @@ impl<G: Game> Solved<G> for Judge<'_, G> {
     }
 
     fn wins(&self, _: u64, position: &G::Position, step: G::Move) -> bool {
-        self.game.after(position, step).is_some_and(|left| !self.is_won(left))
+        self.play(0, position, step).0
+    }
+
+    #[inline]
+    fn play(&self, _: u64, position: &G::Position, step: G::Move) -> (bool, Option<State>) {
+        let left = self.game.after(position, step).map(|left| self.game.rank(left));
+        let lost = left.filter(|&left| self.truth.outcome(left) == Outcome::Loss);
+        (lost.is_some(), lost)
     }
 }
 

@@ -57,7 +57,8 @@ impl<R: Solvable> Player<R> for ExactPlayer {
         let is_lost = |&state: &usize| truth.outcome(State(state as u64)) == Outcome::Loss;
         let mut lost = FixedBitSet::with_capacity(game.state_count() as usize);
         lost.extend((0..lost.len()).filter(is_lost));
-        Strategy::ask(&Tabled(lost), game, context)
+        Strategy::towards(&lost, game)
+            .map_or_else(|| Strategy::ask(&Tabled(lost), game, context), Ok)
     }
 }
 
@@ -84,8 +85,7 @@ impl<G: Game> Player<G> for Tabled {
         game: &G,
         positions: &[G::Position],
     ) -> Result<Option<Vec<Outcome>>, PlayerError> {
-        let outcome =
-            |&at| if self.0[game.rank(at).index()] { Outcome::Loss } else { Outcome::Win };
+        let outcome = |&at| Outcome::lost_if(self.0[game.rank(at).index()]);
         Ok(Some(positions.iter().map(outcome).collect()))
     }
 }

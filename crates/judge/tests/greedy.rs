@@ -1,5 +1,6 @@
 //! Players that move by a logit for each position, against asking them about every move.
 
+use chomp_context::Context;
 use chomp_judge::{Judge, JudgeError, Row, Sinks};
 use chomp_rules::{
     Bite, Chomp, Coords, Game, Oracle, Outcome, Outlines, Player, PlayerError, Position, Rankings,
@@ -43,7 +44,7 @@ impl<G: Game<Move = Bite>> Player<G> for Valuer<'_> {
         positions: &[G::Position],
     ) -> Result<Option<Vec<Outcome>>, PlayerError> {
         let is_positive = |&at| self.logits[game.rank(at).index()] > 0.0;
-        let outcome = |at| if is_positive(at) { Outcome::Loss } else { Outcome::Win };
+        let outcome = |at| Outcome::lost_if(is_positive(at));
         Ok(Some(positions.iter().map(outcome).collect()))
     }
 
@@ -70,16 +71,21 @@ fn agrees_with_asking(game: &impl Game<Written = Position, Move = Bite>) {
     let truth = Solver::default().outcomes(game).unwrap();
     let (judge, mut certified) = (Judge::new(game, &truth), Vec::new());
     // From a perfect player to a wild one, and from no ties to nothing else.
-    for (noise, step) in
-        [(0.9, 1e-6), (1.1, 1e-6), (1.5, 0.5), (3.0, 1e-6), (40.0, 1e-3), (3.0, 99.0)]
-    {
-        let logits = &logits(game, &truth, noise, step);
+    let players = [(0.9, 1e-6), (1.1, 1e-6), (1.5, 0.5), (3.0, 1e-6), (40.0, 1e-3), (3.0, 99.0)];
+    let mut players = players.map(|(noise, step)| logits(game, &truth, noise, step)).to_vec();
+    // A good player, of whose logits few are kept, with one lost position far under the rest.
+    let lost = (0..game.state_count() as usize).filter(|&state| players[0][state] > 0.0);
+    for (state, sunk) in lost.step_by(7).zip([-1.0, -1.0, -9.0, -0.2]).collect::<Vec<_>>() {
+        players.push(players[1].clone());
+        players.last_mut().unwrap()[state] = sunk;
+    }
+    for (index, logits) in players.iter().enumerate() {
         let [greedy, asked] = [Some(&logits[..]), None].map(|claimed| Valuer { logits, claimed });
         let [ours, theirs] = [&greedy, &asked].map(|player| {
             let sinks = Sinks { outside: "3x5".parse().ok(), mistakes: 9, ..Sinks::default() };
             judge.evaluate::<JudgeError>(player, sinks).unwrap().score()
         });
-        assert_eq!(format!("{ours:?}"), format!("{theirs:?}"), "noise {noise}, step {step}");
+        assert_eq!(format!("{ours:?}"), format!("{theirs:?}"), "player {index}");
         assert!(judge.strategy(&greedy).unwrap() == asked.strategy(game).unwrap());
         let [ours_rows, their_rows] = [&greedy, &asked].map(|player| {
             let mut rows = Vec::new();
@@ -93,7 +99,7 @@ fn agrees_with_asking(game: &impl Game<Written = Position, Move = Bite>) {
         assert!(ours_rows == their_rows && ours_rows.len() as u64 == game.state_count());
         certified.push(ours.findings(Coords::Standard).unwrap().certified);
     }
-    assert!(certified[0].wrong() == 0 && certified[2..].iter().all(|tally| tally.wrong() > 0));
+    assert!(certified[0].wrong() == 0 && certified[2..6].iter().all(|tally| tally.wrong() > 0));
 }
 
 #[test]
@@ -117,4 +123,17 @@ fn a_player_that_does_not_move_by_its_logits_is_refused() {
         let refused = Judge::new(&game, &truth).examine(&boaster).map(drop).unwrap_err();
         assert!(refused.to_string().contains(cause), "{refused}");
     }
+}
+
+#[test]
+fn a_good_player_that_errs_is_scored_in_a_few_bits_a_position() {
+    let game = Outlines::new("9x10".parse().unwrap()).unwrap();
+    let truth = Solver::default().outcomes(&game).unwrap();
+    let five_bits = Context::default().with_memory(game.state_count() * 5 / 8);
+    let judge = Judge::new(&game, &truth).within(&five_bits);
+    let [good, wild] = [1.02, 3.0].map(|noise| logits(&game, &truth, noise, 1e-6));
+    let card = judge.examine(&Valuer { logits: &good, claimed: Some(&good) }).unwrap().score();
+    assert!(card.profile.accuracy.wrong() > 0);
+    let refused = judge.examine(&Valuer { logits: &wild, claimed: Some(&wild) }).map(drop);
+    assert!(matches!(refused, Err(JudgeError::Memory(_))));
 }

@@ -9,8 +9,8 @@ use chomp_judge::{
     StartStatus, Tally, classic_bite, random_positions,
 };
 use chomp_rules::{
-    Bite, Board, Chomp, Coords, Game, Oracle, Outcome, Player, PlayerError, Position, Rules, State,
-    Strategy,
+    Bite, Board, Chomp, Coords, Game, Oracle, Outcome, Outlines, Player, PlayerError, Position,
+    Rules, State, Strategy,
 };
 use chomp_solver::{OutcomeTable, Solver};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -347,7 +347,10 @@ fn the_exact_strategy_and_the_moves_between_states_are_those_of_trying_every_bit
     for board in ["1x1", "1x6", "6x2", "5x6", "8x10"] {
         let game = Chomp::new(board.parse().unwrap()).unwrap();
         let (truth, exact) = (solver.outcomes(&game).unwrap(), ExactPlayer::new(&solver));
-        let strategy = exact.strategy(&game).unwrap();
+        let outlines = Outlines::new(game.board()).unwrap();
+        let (strategy, scattered) =
+            (exact.strategy(&game).unwrap(), exact.strategy(&outlines).unwrap());
+        assert!(scattered == Strategy::ask(&exact, &outlines, solver.context()).unwrap());
         for state in game.positions() {
             let position = game.write(&state);
             let wins =

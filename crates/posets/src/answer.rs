@@ -18,7 +18,7 @@ pub struct Answer {
 impl Answer {
     pub(crate) fn new(mut winning_moves: Vec<Element>, grundy: Option<Grundy>) -> Self {
         winning_moves.sort_unstable();
-        let outcome = if winning_moves.is_empty() { Outcome::Loss } else { Outcome::Win };
+        let outcome = Outcome::lost_if(winning_moves.is_empty());
         Self { outcome, winning_moves, grundy }
     }
 

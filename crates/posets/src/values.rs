@@ -25,7 +25,7 @@ pub struct GrundyTable {
 
 impl Oracle for GrundyTable {
     fn outcome(&self, state: State) -> Outcome {
-        if self.values[state.index()] == 0 { Outcome::Loss } else { Outcome::Win }
+        Outcome::lost_if(self.values[state.index()] == 0)
     }
 
     fn game(&self) -> &GameId {

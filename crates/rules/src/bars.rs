@@ -24,11 +24,6 @@ pub(crate) fn bites(rows: impl Iterator<Item = (u32, u32)>) -> impl Iterator<Ite
     })
 }
 
-/// [`bites`], given the row lengths from the poison's down.
-pub(crate) fn bites_of_rows(lengths: impl Iterator<Item = u32>) -> impl Iterator<Item = Bite> {
-    bites(Vec::from_iter(iter::zip(1.., lengths)).into_iter().rev())
-}
-
 /// The bite at an index, counted row by row from the cell after the poison.
 pub(crate) fn nth_bite(lengths: impl Iterator<Item = u32>, index: u64) -> Bite {
     let mut cell = index + 1;

@@ -60,6 +60,22 @@ pub trait Game: Rules<Position: Copy + Serialize + DeserializeOwned> {
             .map(|(step, _)| step)
     }
 
+    /// The first child of whose [twin](Rules::canonical) `test` holds, as that twin.
+    #[inline]
+    fn find_canonical_child(
+        &self,
+        position: Self::Position,
+        mut test: impl FnMut(Self::Position) -> bool,
+    ) -> Option<Self::Position> {
+        self.children(&position).map(|child| self.canonical(&child)).find(|&twin| test(twin))
+    }
+
+    /// Calls `visit` with each move that leaves a position, and the number of what it is made
+    /// from. `None` if the game cannot list them.
+    fn each_parent(&self, _: Self::Position, _visit: impl FnMut(Self::Move, State)) -> Option<()> {
+        None
+    }
+
     /// The position before the first move.
     fn whole(&self) -> Self::Position {
         self.unrank(State(self.state_count() - 1))

@@ -13,9 +13,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// A loss if so, and otherwise a win.
+    #[inline]
+    pub fn lost_if(is_lost: bool) -> Self {
+        if is_lost { Self::Loss } else { Self::Win }
+    }
+
     /// The outcome of a position that has these winning moves.
     pub fn given<M>(winning_moves: &[M]) -> Self {
-        if winning_moves.is_empty() { Self::Loss } else { Self::Win }
+        Self::lost_if(winning_moves.is_empty())
     }
 }
 

@@ -104,16 +104,6 @@ impl Outline {
         Self(!self.0.reverse_bits())
     }
 
-    /// Whether one bite leaves `child`.
-    #[inline]
-    pub fn has_child(self, child: Self) -> bool {
-        // Between the first and the last step that differ, the child goes up and then right.
-        let differing = self.0 ^ child.0;
-        let first = differing & differing.wrapping_neg();
-        let ups = child.0 & first.wrapping_neg() & u64::MAX >> (differing | 1).leading_zeros();
-        differing != 0 && ups.wrapping_add(first) & ups == 0
-    }
-
     /// What each bite but the poison leaves, column by column and upwards.
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> {

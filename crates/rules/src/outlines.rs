@@ -83,6 +83,23 @@ impl Outlines {
         &self.offsets[length as usize]
     }
 
+    /// Visits each way to lengthen some equal rows of a position, the first of them at least.
+    fn each_extension(
+        &self,
+        Range { start: row, end }: Range<usize>,
+        (length, longest): (u32, u32),
+        rank: u64,
+        visit: &mut impl FnMut(State),
+    ) {
+        for longer in length + 1..longest + 1 {
+            let rank = rank + self.offsets(longer)[row] - self.offsets(length)[row];
+            visit(State(rank));
+            if row + 1 < end {
+                self.each_extension(row + 1..end, (length, longer), rank, visit);
+            }
+        }
+    }
+
     /// The board.
     pub fn board(&self) -> Board {
         self.board
@@ -211,6 +228,18 @@ impl Game for Outlines {
             }
         }
         None
+    }
+
+    /// A bite took any shape out of the box beside a run of equal rows.
+    fn each_parent(&self, outline: Outline, mut visit: impl FnMut(Bite, State)) -> Option<()> {
+        let rows = outline.rows().chain(iter::repeat(0)).take(self.inner.rows as usize);
+        let (rank, mut row, mut above) = (self.rank(outline).0, 1, self.inner.cols);
+        for run in Vec::from_iter(rows).chunk_by(|a, b| a == b) {
+            let (bite, rows) = (Bite::new(row as u32, run[0] + 1), row..row + run.len());
+            self.each_extension(rows, (run[0], above), rank, &mut |parent| visit(bite, parent));
+            (row, above) = (row + run.len(), run[0]);
+        }
+        Some(())
     }
 
     fn unrank(&self, state: State) -> Outline {

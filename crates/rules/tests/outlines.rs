@@ -147,13 +147,16 @@ fn numbers_go_past_32_bits() {
 }
 
 #[test]
-fn an_outline_knows_its_children_from_every_other() {
-    for game in [bar("4x5"), bar("1x32"), bar("32x1")] {
-        for parent in game.positions() {
-            let known = game.positions().filter(|&child| parent.has_child(child));
-            let mut children: Vec<_> = parent.children().collect();
-            children.sort();
-            assert!(known.eq(children), "{parent}");
+fn an_outlines_parents_are_those_that_have_it_as_a_child() {
+    for game in [bar("4x5"), bar("1x32"), bar("32x1"), bar("9x9").within("5x3".parse().unwrap())] {
+        let (mut downwards, mut upwards) = (Vec::new(), Vec::new());
+        for position in game.positions() {
+            let state = game.rank(position);
+            game.each_option(position, |bite, child| downwards.push((state, bite, child)));
+            game.each_parent(position, |bite, parent| upwards.push((parent, bite, state))).unwrap();
         }
+        downwards.sort();
+        upwards.sort();
+        assert_eq!(downwards, upwards);
     }
 }

@@ -56,6 +56,26 @@ proptest! {
 
 }
 
+/// Stored tables and states rest on these numbers.
+#[test]
+fn a_tall_board_is_numbered_by_its_rows_as_any_other() {
+    for board in ["2x1", "40x1", "34x3", "7x6"].map(|board| board.parse::<Board>().unwrap()) {
+        let (game, ranking) = (Chomp::new(board).unwrap(), Ranking::new(&board.into()).unwrap());
+        for state in game.positions() {
+            let position = ranking.position(Rank(state.0 + 1)).unwrap();
+            assert_eq!((game.read(&position), &game.write(&state)), (Some(state), &position));
+            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+            game.each_option(state, |bite, child| ours.push((bite, Rank(child.0 + 1))));
+            ranking.each_child(0, Rank(state.0 + 1), |bite, child| theirs.push((bite, child)));
+            theirs.retain(|&(_, child)| child != Rank(0));
+            assert_eq!(ours, theirs);
+            let mut twins = game.children(&state).map(|child| game.canonical(&child));
+            assert_eq!(game.find_canonical_child(state, |twin| Some(twin) != twins.next()), None);
+        }
+        assert_eq!(game.read(&board.transposed().into()), None);
+    }
+}
+
 #[test]
 fn every_position_has_features_of_its_own() {
     for board in Board::new(4, 5).unwrap().rectangles() {

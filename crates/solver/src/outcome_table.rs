@@ -15,7 +15,7 @@ pub struct OutcomeTable {
 
 impl Oracle for OutcomeTable {
     fn outcome(&self, state: State) -> Outcome {
-        if self.lost.contains(state.0) { Outcome::Loss } else { Outcome::Win }
+        Outcome::lost_if(self.lost.contains(state.0))
     }
 
     fn game(&self) -> &GameId {

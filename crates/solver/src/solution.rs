@@ -63,7 +63,7 @@ impl Solution {
         let mut bites: Vec<_> = bites.into_iter().collect();
         bites.sort_unstable();
         bites.dedup();
-        let outcome = if bites.is_empty() { Outcome::Loss } else { Outcome::Win };
+        let outcome = Outcome::lost_if(bites.is_empty());
         Self { outcome, known_bite: bites.first().copied(), winning_bites: Some(bites), ground }
     }
 

@@ -117,7 +117,7 @@ impl Tablebase {
     pub fn outcome(&self, position: &Position) -> Option<Outcome> {
         let rank =
             self.ranking.rank(position).or_else(|| self.ranking.rank(&position.transposed()))?;
-        Some(if self.is_lost(rank) { Outcome::Loss } else { Outcome::Win })
+        Some(Outcome::lost_if(self.is_lost(rank)))
     }
 
     /// The solution of a position that is laid flat.

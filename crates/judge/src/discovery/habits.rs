@@ -1,8 +1,12 @@
 //! What a player does, read from its choices alone.
 
-use std::iter;
+use std::{iter, ops::Range};
 
-use chomp_rules::{Bite, Board, Game, Outline, Outlines, Position, Rules, State, Strategy};
+use chomp_context::Context;
+
+use chomp_rules::{
+    Bite, Board, Game, Outline, Outlines, PlayerError, Position, Rules, State, Strategy, in_batches,
+};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
@@ -19,25 +23,34 @@ impl<'a> Habits<'a> {
     /// A player has to move somewhere even when it is lost, so being chosen is not enough. A *target*
     /// is chosen more often than not, or else the player, in games against itself, has a winning
     /// answer to every bite from it.
-    pub fn new(game: &'a Outlines, strategy: &'a Strategy) -> Self {
-        let empty = || FixedBitSet::with_capacity(game.state_count() as usize);
-        let (mut wins_to_move, mut taken) = (empty(), FxHashMap::<_, u64>::default());
-        for (state, position) in game.positions().enumerate() {
-            if let Some(reply) = strategy.reply(game, position) {
+    pub fn new(
+        game: &'a Outlines,
+        strategy: &'a Strategy,
+        context: &Context,
+    ) -> Result<Self, PlayerError> {
+        let (count, mut taken) = (game.state_count(), FxHashMap::<_, u64>::default());
+        let empty = || FixedBitSet::with_capacity(count as usize);
+        let replies = |states: Range<u64>| {
+            let moves = iter::zip(game.range(states.clone()), strategy.moves(game, states.clone()));
+            let replies = moves.map(|(position, bite)| Some(game.rank(position.after(bite?)?)));
+            Ok(Vec::from_iter(iter::zip(states, replies)))
+        };
+        let mut wins_to_move = empty();
+        in_batches(context, ("reading the player's habits", count), false, replies, |replies| {
+            for (state, reply) in replies.into_iter().filter_map(|(at, to)| Some((at, to?))) {
                 *taken.entry(reply).or_default() += 1;
-                wins_to_move.set(state, !wins_to_move[game.rank(reply).index()]);
+                wins_to_move.set(state as usize, !wins_to_move[reply.index()]);
             }
-        }
+            Ok::<_, PlayerError>(())
+        })?;
         let mut is_target = empty();
-        for (reply, taken) in taken {
-            let mut answers_all = true;
-            game.each_option(reply, |_, child| answers_all &= wins_to_move[child.index()]);
-            is_target.set(
-                game.rank(reply).index(),
-                answers_all || 2 * taken > parents(reply, game.board()),
-            );
+        for (state, taken) in taken {
+            let reply = game.unrank(state);
+            let is_usual = 2 * taken > parents(reply, game.board());
+            let unanswered = || game.find_option(reply, |_, child| !wins_to_move[child.index()]);
+            is_target.set(state.index(), is_usual || unanswered().is_none());
         }
-        Self { game, strategy, is_target }
+        Ok(Self { game, strategy, is_target })
     }
 
     /// The states of a position and of its transpose, where they fit the board.

@@ -30,6 +30,18 @@ impl Level {
         self.order() > other.order()
     }
 
+    /// Itself, or else the lowest order if it is under the floor.
+    #[inline]
+    pub fn floored(self, floor: Self) -> Self {
+        if floor.is_above(self) { Self(self.0 % 2) } else { self }
+    }
+
+    /// The greatest of some levels that is lost, if any is.
+    #[inline]
+    pub fn best_lost(levels: &[Self]) -> Self {
+        Self(levels.iter().fold(0, |best, level| best.max(level.0 * (level.0 % 2))))
+    }
+
     /// How many of some levels have a greater order than this one, and how many the same.
     #[inline]
     pub fn place_among(self, levels: &[Self]) -> (usize, usize) {
@@ -60,8 +72,8 @@ impl Levels {
         Self(marks.try_into().expect("it has been resized"))
     }
 
-    pub fn zero(&self) -> Level {
-        self.of_all(&[0.0], iter::once(false))[0]
+    pub fn of(&self, logit: f32) -> Level {
+        self.of_all(&[logit], iter::once(false))[0]
     }
 
     /// A binary search for each logit, all in step, so that none waits for its last comparison.

@@ -107,6 +107,6 @@ fn outcome(ground: OrdinalGround, is_lost: bool) -> OrdinalOutcome {
     match ground {
         OpenProblem => OrdinalOutcome::Open,
         NoTheorem => OrdinalOutcome::Unknown,
-        _ => OrdinalOutcome::Proved(if is_lost { Outcome::Loss } else { Outcome::Win }),
+        _ => OrdinalOutcome::Proved(Outcome::lost_if(is_lost)),
     }
 }
