@@ -107,21 +107,27 @@ fn td_keeps_within_the_memory_that_it_was_accepted_under() {
     use std::{fs, process::Stdio, thread, time::Duration};
 
     let chomp = Sandbox::new();
-    let line = "train td-10x11 --set board=32x32 --set td.games=300000 --set td.buffer=1000 \
-                --set iterations=3 --set td.curriculum=0 --threads 2 --memory";
-    chomp.refuses(&format!("{line} 95MB"), "training on 32x32");
-    let mut job = chomp.command(&format!("{line} 105MB"));
-    let mut job = job.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let (status, mut peak_kb) = (format!("/proc/{}/status", job.id()), 0_u64);
-    while job.try_wait().unwrap().is_none() && chomp.iterations_logged("runs/td-10x11") < 3 {
-        let text = fs::read_to_string(&status).unwrap_or_default();
-        let peak =
-            text.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
-        peak_kb = peak.map_or(peak_kb, |peak| peak.parse().unwrap());
-        thread::sleep(Duration::from_millis(5));
+    let wide = "train td-10x11 --set board=32x32 --set td.games=300000 --set td.buffer=1000 \
+                --set td.curriculum=0";
+    chomp.refuses(&format!("{wide} --threads 2 --memory 95MB"), "training on 32x32");
+    // On a small board, what the games and the reviews find is mostly found again and again.
+    let repetitive = "train 6x7 --set until=budget --set td.games=1000000 --set td.curriculum=0";
+    for (run, line, limit) in [("wide", wide, 105), ("repetitive", repetitive, 50)] {
+        let flags = format!("--set iterations=3 --threads 2 --memory {limit}MB --out {run}");
+        let mut job = chomp.command(&format!("{line} {flags}"));
+        let mut job = job.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let (status, mut peak_kb) = (format!("/proc/{}/status", job.id()), 0_u64);
+        while job.try_wait().unwrap().is_none() && chomp.iterations_logged(run) < 3 {
+            let text = fs::read_to_string(&status).unwrap_or_default();
+            let peak = text
+                .lines()
+                .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+            peak_kb = peak.map_or(peak_kb, |peak| peak.parse().unwrap());
+            thread::sleep(Duration::from_millis(5));
+        }
+        assert!(job.wait().unwrap().success());
+        assert!((1_000..limit * 1_000_000 / 1024).contains(&peak_kb), "{run}: {peak_kb} kB");
     }
-    assert!(job.wait().unwrap().success());
-    assert!((1_000..105_000_000 / 1024).contains(&peak_kb), "{peak_kb} kB");
 }
 
 #[test]

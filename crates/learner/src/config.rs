@@ -159,7 +159,7 @@ pub struct TrainingConfig {
     #[serde(skip_serializing_if = "is_default_adagrad_rate")]
     pub adagrad_rate: f64,
     /// For `windows` and `tuples`: whether a batch is trained in shards, on every thread, whose
-    /// weights are then averaged. Default false.
+    /// heads are then averaged. Default false.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub averaged: bool,
     /// Steps over which the rates rise from zero. Default 60.

@@ -38,6 +38,8 @@ impl ConfigFile {
             Some(bar) if is_squarish(bar) => {
                 format!("body = \"windows\"\nwindow = {}", (slots.ilog2() + 1).min(20))
             }
+            // A position of one row has one key, and could not be told from another in its slot.
+            Some(bar) if bar.rows().min(bar.cols()) == 1 => "body = \"table\"".to_owned(),
             Some(_) => "body = \"tuples\"".to_owned(),
             None => {
                 "body = \"tuples\"\nsymmetric = false   # finding a twin costs more than it saves"
@@ -45,9 +47,9 @@ impl ConfigFile {
             }
         };
         let is_lean = unit >= LEAN_UNIT && game.bar.is_some_and(is_nearly_square);
-        let (slots, games, reviews, passes, batch, rate) = match is_lean {
-            true => (FEWEST_LEAN_SLOTS.max(slots / 4), games / 2, games / 4, 3, 2048, 0.3),
-            false => (slots, games, 2 * games, 12, 8192, 0.2),
+        let (slots, games, reviews, passes, rate) = match is_lean {
+            true => (FEWEST_LEAN_SLOTS.max(slots / 4), games / 2, games / 4, 3, 0.3),
+            false => (slots, games, 2 * games, 12, 0.2),
         };
         let definition = toml::Value::from(board.definition());
         let mut file = Self::from(&*format!(
@@ -73,7 +75,7 @@ passes = {passes}
 buffer = {buffer}
 
 [training]
-batch = {batch}
+batch = 8192
 averaged = true
 adagrad_rate = {rate}
 "#

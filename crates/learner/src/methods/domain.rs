@@ -48,6 +48,25 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
             .of_outline(self.game.as_outline(&position).filter(|_| self.symmetric)?.transposed())
     }
 
+    /// Those of an outline and its other twin that have numbers.
+    pub fn twins(&self, position: R::Position) -> impl Iterator<Item = R::Position> {
+        let twins = [Some(position), self.transposed(position).filter(|&it| it != position)];
+        twins.into_iter().flatten().filter(|&twin| self.game.contains(twin))
+    }
+
+    /// The first of a position's [children](Self::children) of which `test` holds.
+    #[inline]
+    pub fn find_child(
+        &self,
+        position: R::Position,
+        mut test: impl FnMut(R::Position) -> bool,
+    ) -> Option<R::Position> {
+        match self.symmetric {
+            true => self.game.find_canonical_child(position, test),
+            false => self.game.children(&position).find(|&child| test(child)),
+        }
+    }
+
     #[inline]
     pub fn children(&self, position: &R::Position) -> impl Iterator<Item = R::Position> {
         self.game.children(position).map(|child| self.canonical(child))
@@ -59,7 +78,7 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
     }
 
     pub fn random_child(&self, position: R::Position, rng: &mut impl Rng) -> Option<R::Position> {
-        let count = self.game.children(&position).count();
+        let count = self.game.move_count(&position) as usize;
         let child = self.game.children(&position).nth(rng.random_range(0..count.max(1)))?;
         Some(self.canonical(child))
     }
@@ -76,11 +95,17 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
     }
 
     /// The positions with these numbers, less each whose twin has a number of its own.
-    pub fn range(&self, numbers: Range<u64>) -> impl Iterator<Item = R::Position> {
+    pub fn range(&self, numbers: Range<u64>) -> Vec<R::Position> {
         let allows = |position: &R::Position| self.syllabus.allows(self.game, position);
-        self.game.range(numbers).filter(allows).filter_map(move |position| {
-            let twin = self.canonical(position);
-            (twin == position || !(self.game.contains(twin) && allows(&twin))).then_some(twin)
-        })
+        let (mut positions, mut kept) = (Vec::from_iter(self.game.range(numbers)), 0);
+        // No branch depends on which twin it is, since that is hard to predict.
+        for index in 0..positions.len() {
+            let (position, twin) = (positions[index], self.canonical(positions[index]));
+            let comes_again = (twin != position) & self.game.contains(twin) & allows(&twin);
+            positions[kept] = twin;
+            kept += usize::from(allows(&position) & !comes_again);
+        }
+        positions.truncate(kept);
+        positions
     }
 }

@@ -5,6 +5,7 @@
 //! this is a sparse retrograde search whose flags are kept in the weights. Reviews then mine the
 //! network's false positives, until it can play with no buffer.
 
+mod answered;
 mod backup;
 mod buffer;
 mod collect;
@@ -65,7 +66,8 @@ impl<'a, R: Game + Encode> Td<'a, R> {
     pub fn new(game: &'a R, setup: Setup<'a, '_>) -> Self {
         let rules = Domain::new(game, setup.config.network.symmetric, setup.syllabus);
         Self {
-            lost_set: LostSet::new(&rules, setup.config.td.most_held()),
+            lost_set: LostSet::new(&rules, setup.config.td.most_held())
+                .probed(setup.config.td.probe),
             rules,
             config: setup.config.td.clone(),
             until: setup.config.until,
@@ -177,6 +179,7 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
             self.rules.game.fits(&entry.position).then(|| (self.rules.size(entry.position), entry))
         });
         self.buffer.absorb(sized.collect::<Option<Vec<_>>>()?, self.workers);
+        // A state does not say that its entries passed a probe, so that is not taken for granted.
         (self.schedule, self.lost_set) =
             (schedule, LostSet::new(&self.rules, self.config.most_held()));
         self.buffer

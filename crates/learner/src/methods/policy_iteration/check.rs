@@ -23,7 +23,7 @@ pub(super) fn faults<G: Game + Encode>(
     let (domain, count) = (predictor.domain, predictor.domain.game.state_count());
     let (mut lost, mut faults, mut asked) = (FxHashSet::default(), Vec::new(), 0);
     for first in (0..count).step_by(SLICE as usize) {
-        let positions: Vec<_> = domain.range(first..count.min(first + SLICE)).collect();
+        let positions = domain.range(first..count.min(first + SLICE));
         let mut moves = Vec::new();
         for (&position, Prediction { value, child, lead }) in
             positions.iter().zip(predictor.predict(&positions))

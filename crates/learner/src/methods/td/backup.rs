@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Targets, TdConfig,
     buffer::{self, ALL, Buffer, Entry, Label, Predicted},
-    lost_set::{LostSet, RecentAnswers},
+    lost_set::LostSet,
 };
 use crate::{Workers, methods::domain::Domain, network::Network};
 
@@ -121,8 +121,8 @@ impl<R: Game + Encode> Backup<'_, R> {
     {
         let unanswered = self.workers.map(jobs, |(is_stale, entries)| {
             let due = entries.iter_mut().filter(|entry| is_stale || entry.label == Label::Waiting);
-            let recent = &mut RecentAnswers::default();
-            due.filter_map(|entry| self.back_up_one(entry, lost_set, recent)).collect::<Vec<_>>()
+
+            due.filter_map(|entry| self.back_up_one(entry, lost_set)).collect::<Vec<_>>()
         });
         unanswered.concat()
     }
@@ -131,7 +131,6 @@ impl<R: Game + Encode> Backup<'_, R> {
         &self,
         entry: &mut Entry<R::Position>,
         lost_set: &LostSet<R::Position>,
-        recent: &mut RecentAnswers,
     ) -> Option<R::Position> {
         entry.label = match (self.config.targets, entry.predicted) {
             (Targets::OneStep, Predicted::Lost) => Label::Lost,
@@ -140,7 +139,7 @@ impl<R: Game + Encode> Backup<'_, R> {
         match entry.label {
             Label::Won => entry.probed = 0,
             Label::Lost if self.config.probe && entry.probed < ALL => {
-                return self.probe(entry, lost_set, recent);
+                return self.probe(entry, lost_set);
             }
             Label::Lost => entry.probed = ALL,
             Label::Waiting => {}
@@ -153,13 +152,9 @@ impl<R: Game + Encode> Backup<'_, R> {
         &self,
         entry: &mut Entry<R::Position>,
         lost_set: &LostSet<R::Position>,
-        recent: &mut RecentAnswers,
     ) -> Option<R::Position> {
-        let position = entry.position;
-        let mut replies = self.rules.game.children(&position).enumerate().skip(entry.probed.into());
-        let Some((index, reply)) =
-            replies.find(|&(_, reply)| !lost_set.has_answer(self.rules, reply, recent))
-        else {
+        let unanswered = lost_set.unanswered_reply(self.rules, entry.position, entry.probed.into());
+        let Some((index, reply)) = unanswered else {
             entry.probed = ALL;
             return None;
         };

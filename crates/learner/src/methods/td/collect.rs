@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::{
     CLEAR,
     buffer::{Buffer, Predicted},
-    lost_set::{LostSet, RecentAnswers},
+    lost_set::LostSet,
     schedule::Workload,
 };
 use crate::{
@@ -20,11 +20,12 @@ use crate::{
 
 /// The games, reviews or positions of the check that a thread takes at a time.
 const JOB: usize = 1024;
+/// The findings of so many jobs are merged at a time.
+const JOBS_A_ROUND: usize = 256;
 /// A job of reviews keeps at most one position in so many, which bounds the memory. The others
 /// will be found again.
 pub(super) const REVIEWS_A_FINDING: usize = 16;
-/// A game is cut short after so many turns of each player. By then it is on well-known ground.
-const TURNS: usize = 2;
+
 /// A reviewed position with a higher logit is worth a target.
 const SUSPECT: f32 = -2.0;
 
@@ -77,26 +78,21 @@ impl<R: Game + Encode> Collector<'_, R> {
         found
     }
 
-    fn play(&self, mut position: R::Position, rng: &mut Stream) -> Option<R::Position> {
-        for turn in 1..=TURNS {
-            let Some(answer) = self.lost_at(position) else { return Some(position) };
-            if turn < TURNS {
-                position = self.rules.random_child(answer, rng)?;
-            }
-        }
-        None
+    /// A game is cut short after two turns of each player. By then it is on well-known ground.
+    fn play(&self, start: R::Position, rng: &mut Stream) -> Option<R::Position> {
+        let lost = match self.lost_set.predicted(self.rules, start) {
+            Predicted::Lost => Some(start),
+            _ => self.lost_set.winning_child(self.rules, start),
+        };
+        let Some(lost) = lost else { return Some(start) };
+        self.rules.random_child(lost, rng).filter(|&reply| self.is_unanswered(reply))
     }
 
-    /// The position itself if it is predicted to be lost, and otherwise a child that is.
+    /// Whether neither a position nor any of its children is predicted to be lost.
     #[inline]
-    fn lost_at(&self, position: R::Position) -> Option<R::Position> {
-        match self.lost_set.predicted(self.rules, position) {
-            Predicted::Lost => Some(position),
-            _ => self
-                .lost_set
-                .winning_child(self.rules, position)
-                .map(|child| self.rules.canonical(child)),
-        }
+    fn is_unanswered(&self, position: R::Position) -> bool {
+        !self.lost_set.has_answer(self.rules, position)
+            && self.lost_set.predicted(self.rules, position) != Predicted::Lost
     }
 
     /// Half of the games begin anywhere, and half at one size, most often among the largest.
@@ -121,14 +117,14 @@ impl<R: Game + Encode> Collector<'_, R> {
         let firsts = (slice.number * job..all).step_by((slice.count * job) as usize);
         self.gather(firsts, |first| {
             let most = job as usize / REVIEWS_A_FINDING;
-            let positions: Vec<_> = self.rules.range(first..all.min(first + job)).collect();
+            let numbers = first..all.min(first + job);
+            let mut positions = self.rules.range(numbers.clone());
             let mut found = self.suspects(&positions, most);
             if slice.wants_answers {
-                let (rules, recent) = (self.rules, &mut RecentAnswers::default());
-                let unanswered = positions.into_iter().filter(|&position| {
-                    !self.lost_set.has_answer(rules, position, recent)
-                        && self.lost_set.predicted(rules, position) != Predicted::Lost
-                });
+                if let Some(few) = self.lost_set.unmarked(numbers) {
+                    positions = few.flat_map(|at| self.rules.range(at..at + 1)).collect();
+                }
+                let unanswered = positions.into_iter().filter(|&at| self.is_unanswered(at));
                 found.merge(self.unanswered(unanswered.take(most).collect()));
             }
             found
@@ -181,11 +177,21 @@ impl<R: Game + Encode> Collector<'_, R> {
 
     fn gather<T>(
         &self,
-        jobs: impl Iterator<Item = T> + Send,
+        mut jobs: impl Iterator<Item = T> + Send,
         job: impl Fn(T) -> Collected<R::Position> + Sync,
     ) -> Collected<R::Position> {
         let mut found = Collected::default();
-        self.workers.map(jobs, job).into_iter().for_each(|more| found.merge(more));
-        found
+        loop {
+            let round = self.workers.map(jobs.by_ref().take(JOBS_A_ROUND), &job);
+            if round.is_empty() {
+                return found;
+            }
+            round.into_iter().for_each(|more| found.merge(more));
+            // On a small board most findings are repeats, which must not fill the memory.
+            if found.positions.len() as u64 > self.rules.game.state_count() {
+                found.positions.sort_unstable();
+                found.positions.dedup();
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use chomp_rules::{Encode, Game};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{BYTES_AN_ENTRY, Domain};
+use super::{BYTES_AN_ENTRY, Domain, answered};
 
 /// The filter doubles once it has been given so many positions for each of its words.
 const LOAD: usize = 3;
@@ -25,9 +25,11 @@ pub(super) enum Members<P> {
     },
 }
 
-/// The bytes of a bit for each of so many states, unless that is more than the buffer may take.
+/// The bytes of the bits that a lost set keeps for so many states, unless that is more than three
+/// times what the buffer may take.
 pub(super) fn bytes_of_bits(states: f64, most_held: usize) -> Option<f64> {
-    Some(states / 8.0).filter(|&bytes| bytes <= BYTES_AN_ENTRY * most_held as f64)
+    let bytes = states * (1.0 / 8.0 + answered::BYTES_A_STATE);
+    (bytes <= 3.0 * BYTES_AN_ENTRY * most_held as f64).then_some(bytes)
 }
 
 impl<P: Copy + Eq + Hash> Members<P> {
@@ -51,8 +53,7 @@ impl<P: Copy + Eq + Hash> Members<P> {
     ) {
         match self {
             Self::Bits(bits) => {
-                let twins = [Some(position), rules.transposed(position)].into_iter().flatten();
-                for twin in twins.filter(|&twin| rules.game.contains(twin)) {
+                for twin in rules.twins(position) {
                     bits.set(rules.game.rank(twin).index(), is_member);
                 }
             }
@@ -80,7 +81,7 @@ impl<P: Copy + Eq + Hash> Members<P> {
         }
     }
 
-    /// The first child that is a member, and of whose twin `test` holds.
+    /// The twin of the first child that is a member, and of whose twin `test` holds.
     #[inline]
     pub fn find_child(
         &self,
@@ -90,14 +91,12 @@ impl<P: Copy + Eq + Hash> Members<P> {
     ) -> Option<P> {
         let (game, mut found) = (rules.game, None);
         let Self::Bits(bits) = self else {
-            return game.children(&position).find(|&child| {
-                let twin = rules.canonical(child);
-                self.contains(rules, twin) && test(twin)
-            });
+            return rules.find_child(position, |twin| self.contains(rules, twin) && test(twin));
         };
         game.find_option(position, |step, child| {
             bits.contains(child.index()) && {
-                found = game.after(&position, step).filter(|&child| test(rules.canonical(child)));
+                let twin = game.after(&position, step).map(|child| rules.canonical(child));
+                found = twin.filter(|&twin| test(twin));
                 found.is_some()
             }
         });

@@ -100,3 +100,26 @@ fn a_positive_logit_counts_only_once_the_probe_has_passed() {
     let entry = Entry { logit: 9.0, probed: 3, ..Entry::new(outline("3,1")) };
     assert!(!entry.looks_lost() && Entry { probed: ALL, ..entry }.looks_lost());
 }
+
+#[test]
+fn the_marks_on_parents_agree_with_a_look_at_the_children_as_members_come_and_go() {
+    use rand::RngExt;
+
+    let (game, rng) = (Outlines::new("5x6".parse().unwrap()).unwrap(), &mut random::stream(1, 0));
+    let rules = &Domain::new(&game, true, Default::default());
+    let mut lost_set = LostSet::new(rules, 1_000);
+    let pool = Vec::from_iter((0..30).map(|_| rules.draw(0..=30, rng)));
+    for _ in 0..300 {
+        let predicted = [Predicted::Won, Predicted::Inconsistent, Predicted::Lost];
+        lost_set.set(rules, pool[rng.random_range(0..30)], predicted[rng.random_range(0..3)]);
+        let is_answered =
+            |at| rules.children(&at).any(|it| lost_set.predicted(rules, it) == Predicted::Lost);
+        for position in game.positions() {
+            assert_eq!(lost_set.has_answer(rules, position), is_answered(position));
+        }
+        for &position in &pool {
+            let wanted = game.children(&position).enumerate().skip(2).find(|it| !is_answered(it.1));
+            assert_eq!(lost_set.unanswered_reply(rules, position, 2), wanted);
+        }
+    }
+}
