@@ -6,6 +6,7 @@ With the path of another build of `chomp`, each command is also run by that, jus
 """
 
 import csv
+import itertools
 import os
 import shlex
 import subprocess
@@ -61,19 +62,40 @@ COMMANDS = [
     "divisor 360",
     "divisor 5040",
     "ordinal 2x(w+4)",
+    "poset grid-3.txt",
+    "poset grid-11.txt",
+    "play exact --board 4x7 --second",
+    "play exact --board 15x17 --second",
+    "explore small",
+    "explore large",
+    "completions bash",
     "angel --angel kloster --devil trapper --turns 100",
     "angel --angel kloster --devil trapper --turns 20000",
 ]
 
 
+def write_grid(side: int, folder: Path) -> None:
+    """The relations of a bar with so many rows, and one more column."""
+    cells = [(row, col) for row in range(side) for col in range(side + 1)]
+    covers = [(a, b) for a in cells for b in cells if b in [(a[0] + 1, a[1]), (a[0], a[1] + 1)]]
+    lines = [f"r{a[0]}c{a[1]} < r{b[0]}c{b[1]}\n" for a, b in covers]
+    (folder / f"grid-{side}.txt").write_text("".join(lines))
+
+
 def measure(program: Path, command: str, folder: Path) -> tuple[float, int]:
-    """A command's wall seconds, and its peak memory in MB."""
-    began = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    words = [str(program), *shlex.split(command)]
-    with subprocess.Popen(words, cwd=folder, stdout=quiet, stderr=quiet) as process:
+    """A command's wall seconds, and its peak memory in MB.
+
+    `play` is timed to its first bite, and `explore` until it prints its address.
+    """
+    began, is_server = time.perf_counter(), command.startswith("explore")
+    words, quiet = [str(program), *shlex.split(command)], subprocess.DEVNULL
+    out = subprocess.PIPE if is_server else quiet
+    with subprocess.Popen(words, cwd=folder, stdin=quiet, stdout=out, stderr=quiet) as process:
+        is_serving = process.stdout is not None and b"http" in process.stdout.readline()
+        if is_serving:
+            process.terminate()
         _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if status != 0 and not is_serving:
         sys.exit(f"{program} {command} failed")
     return time.perf_counter() - began, usage.ru_maxrss * 1024 // 10**6
 
@@ -83,6 +105,8 @@ def main() -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["command", "seconds", "peak_mb", "sieves", *("speedup" for _ in others)])
     with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
+        for side, folder in itertools.product((3, 11), (ours, theirs)):
+            write_grid(side, Path(folder))
         sieve = min(measure(CHOMP, BASELINE, Path(ours))[0] for _ in range(5))
         for command in COMMANDS:
             before = [measure(other, command, Path(theirs))[0] for other in others]

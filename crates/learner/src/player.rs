@@ -88,6 +88,11 @@ impl<H: Encode> NetworkPlayer<H> {
         &self.home
     }
 
+    /// Whether it moves by the values of the children alone, with no policy and no search.
+    pub fn is_greedy(&self) -> bool {
+        !self.shape.has_policy() && self.policy.simulations() == 0
+    }
+
     /// The probability that the network, with no search, gives to each move.
     pub fn policy(&self, written: &H::Written) -> Result<Probabilities<H::Move>, PlayerError> {
         Ok(self.policies(slice::from_ref(written))?.remove(0))
@@ -304,7 +309,7 @@ impl<H: Encode, R: Rules<Written = H::Written, Move = H::Move>> Player<R> for Ne
         positions: &[R::Position],
     ) -> Result<Option<Vec<Outcome>>, PlayerError> {
         let logits = self.has_value.then(|| self.logits(rules, positions)).transpose()?;
-        Ok(logits.map(|logits| logits.into_iter().map(expected).collect()))
+        Ok(logits.map(|all| all.into_iter().map(|logit| Outcome::lost_if(logit > 0.0)).collect()))
     }
 
     fn top_k(
@@ -358,8 +363,4 @@ impl<H: Encode, R: Rules<Written = H::Written, Move = H::Move>> Player<R> for Ne
 
 fn most_moves<R: Rules>(rules: &R, positions: &[R::Position]) -> usize {
     positions.iter().map(|position| rules.size(position)).max().unwrap_or(0) as usize
-}
-
-fn expected(logit: f32) -> Outcome {
-    if logit > 0.0 { Outcome::Loss } else { Outcome::Win }
 }

@@ -2,7 +2,7 @@
 
 use chomp_rules::{Board, Chomp, Game, Outline};
 
-use crate::{AnyBoard, Lab, LabError, NamedPlayer};
+use crate::{AnyBoard, Lab, LabError, LoadedNetwork, NamedPlayer};
 
 /// A box that stands in for a larger board is no reason to wait.
 const MOST_POSITIONS_IN_A_BOX: f64 = 12.5e6;
@@ -10,23 +10,36 @@ const MOST_POSITIONS_IN_A_BOX: f64 = 12.5e6;
 /// fills the memory. So it is held to the limit of a job that keeps tables.
 const MOST_QUICK_POSITIONS: f64 = 1e9;
 
-/// The bytes that a job takes for each position of its board.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Footprint(f64);
+/// What a job holds for each position of its board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    bytes: f64,
+    /// Whether it is quick on any number of outlines.
+    streams: bool,
+}
 
 impl Footprint {
-    /// The truth alone, which is all that the judge holds for a perfect value network.
-    pub const TRUTH: Self = Self(0.15);
+    /// The truth alone, which is all that the judge holds for a perfect value network. If it turns
+    /// out to need a table, the judge asks for that memory then.
+    pub const TRUTH: Self = Self { bytes: 0.15, streams: true };
     /// The truth, the certificate, and a player's moves or logits.
-    pub const PLAYER: Self = Self(2.75);
+    pub const PLAYER: Self = Self { bytes: 2.75, streams: false };
     /// What takes more for each position: a search, an engine, a row, a split or a discovery.
-    pub const TABLES: Self = Self(40.0);
+    pub const TABLES: Self = Self { bytes: 40.0, streams: false };
 
     pub fn of(players: &[NamedPlayer]) -> Self {
+        if let [player] = players
+            && let Some(network) = player.network().and_then(LoadedNetwork::on_bars)
+            && network.is_greedy()
+            && Outline::covers(*network.home())
+        {
+            return Self::TRUTH;
+        }
         let keeps_more =
             |player: &NamedPlayer| player.simulations > 0 || player.external().is_some();
         let first = if players.iter().any(keeps_more) { Self::TABLES } else { Self::PLAYER };
-        Self(first.0 + Self::PLAYER.0 * players.len().saturating_sub(1) as f64)
+        let others = Self::PLAYER.bytes * players.len().saturating_sub(1) as f64;
+        Self { bytes: first.bytes + others, ..first }
     }
 }
 
@@ -44,9 +57,9 @@ impl Lab {
         };
         let is_quick =
             board.bar("").is_ok_and(Outline::covers) && positions <= MOST_QUICK_POSITIONS;
-        let each = match is_quick || footprint == Footprint::TRUTH {
-            true => footprint.0,
-            false => footprint.0.max(Footprint::TABLES.0),
+        let each = match is_quick || footprint.streams {
+            true => footprint.bytes,
+            false => footprint.bytes.max(Footprint::TABLES.bytes),
         };
         self.context().memory().check(format_args!("scoring {board}"), positions * each)?;
         Ok(positions * each)
@@ -66,7 +79,7 @@ impl Lab {
     /// The largest box inside a bar, as square as may be, that can be scored in a moment.
     pub fn box_inside(&self, mut bar: Board) -> Board {
         let most =
-            MOST_POSITIONS_IN_A_BOX.min(self.context().memory().0 as f64 / Footprint::TABLES.0);
+            MOST_POSITIONS_IN_A_BOX.min(self.context().memory().0 as f64 / Footprint::TABLES.bytes);
         while bar.approximate_positions() > most
             && let (rows, cols) = (bar.rows(), bar.cols())
             && let Ok(smaller) =

@@ -4,7 +4,7 @@
 use chomp_context::Context;
 use chomp_rules::{Game, Outcome, Player, PlayerError, Strategy, in_batches};
 
-use super::{evaluator::Afterstates, expected, policy::Policy};
+use super::{evaluator::Afterstates, policy::Policy};
 
 pub(super) fn strategy<G: Game>(
     game: &G,
@@ -48,6 +48,7 @@ impl<G: Game> Player<G> for Tabled<'_> {
         game: &G,
         positions: &[G::Position],
     ) -> Result<Option<Vec<Outcome>>, PlayerError> {
-        Ok(Some(positions.iter().map(|&at| expected(self.logits[game.rank(at).index()])).collect()))
+        let expected = |&at| Outcome::lost_if(self.logits[game.rank(at).index()] > 0.0);
+        Ok(Some(positions.iter().map(expected).collect()))
     }
 }

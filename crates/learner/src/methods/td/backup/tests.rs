@@ -1,6 +1,6 @@
 //! On two rows, a position is lost just when the first is one longer than the second.
 
-use chomp_rules::{Outline, Outlines};
+use chomp_rules::{Outline, Outlines, Rules};
 
 use super::*;
 use crate::{Body, Device, NetworkConfig, network::Shape, random};
