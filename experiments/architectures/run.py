@@ -1,22 +1,25 @@
-"""Trains networks by TD for equal CPU time, and prints a CSV.
+"""Trains networks for equal CPU time, and prints a CSV.
 
-Usage: run.py BOARD CPU_SECONDS THREADS NETWORK..., where a network is windows, mlp or transformer.
+Usage: run.py BOARD CPU_SECONDS THREADS NETWORK..., where a network is windows, mlp or transformer,
+which learn by TD, or policy or alphazero, which are the example policy under the two methods.
 """
 
-import contextlib
 import csv
 import runpy
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import chomp_lab as chomp
 import torch
+from chomp_lab.torch_network import TorchNetwork
 from torch import nn
 
-EXAMPLE = Path(__file__).parents[2] / "crates/python/examples/transformer.py"
+EXAMPLES = Path(__file__).parents[2] / "crates/python/examples"
+METHODS = {"policy": "policy_iteration", "alphazero": "alphazero"}
 
 
 class Mlp(nn.Module):
@@ -35,48 +38,49 @@ class Mlp(nn.Module):
         return logits
 
 
-class Timed:
-    """Counts the wall time that a network takes, and stops it when the CPU time is spent."""
+class Timed(TorchNetwork):
+    """Counts the wall time that the module takes in training, with its optimiser."""
 
-    def __init__(self, network: Any, cpu_seconds: float) -> None:
-        self.network, self.deadline, self.seconds = network, time.process_time() + cpu_seconds, 0.0
+    seconds = 0.0
 
-    def timed(self, method: str, *batch: Any) -> Any:
-        if time.process_time() > self.deadline:
-            raise TimeoutError
-        began = time.monotonic()
-        answer = getattr(self.network, method)(*batch)
+    def timed(self, method: Callable[..., Any], *batch: Any) -> Any:
+        began, answer = time.monotonic(), method(*batch)
         self.seconds += time.monotonic() - began
         return answer
 
     def predict(self, positions: Any) -> Any:
-        return self.timed("predict", positions)
+        return self.timed(super().predict, positions)
 
-    def fit(self, positions: Any, is_lost: Any) -> Any:
-        return self.timed("fit", positions, is_lost)
+    def fit(self, *batch: Any) -> Any:  # type: ignore[override]
+        return self.timed(super().fit, *batch)
+
+
+def module(name: str, board: str) -> nn.Module:
+    example = "Policy" if name in METHODS else "Transformer"
+    kind = Mlp if name == "mlp" else runpy.run_path(f"{EXAMPLES / example.lower()}.py")[example]
+    made: nn.Module = kind(*map(int, board.split("x")))
+    return made
 
 
 def measure(name: str, board: str, seed: int, cpu_seconds: float, threads: int) -> dict[str, Any]:
     torch.manual_seed(seed)
     torch.set_num_threads(threads)
     chomp.configure(threads=threads)
-    policy: chomp.Policy
+    network, taken = None if name == "windows" else Timed(module(name, board)), []
+    settings = {"method": METHODS.get(name, "td"), "max_cpu_seconds": cpu_seconds}
     with tempfile.TemporaryDirectory() as scratch:
-        if name == "windows":
-            policy = run = chomp.train(board=board, seed=seed, out=Path(scratch, "run"))
-            assert run.scores
-            weights = run.checkpoint.stat().st_size // 4
-            wall, cpu, ours = run.scores["seconds"], run.scores["cpu_seconds"], None
-        else:
-            kind = Mlp if name == "mlp" else runpy.run_path(str(EXAMPLE))["Transformer"]
-            network = chomp.from_torch(kind(*map(int, board.split("x"))))
-            timed, began = Timed(network, cpu_seconds), (time.monotonic(), time.process_time())
-            with contextlib.suppress(TimeoutError):
-                chomp.train(board=board, seed=seed, network=timed, settings={"max_seconds": 1e6})
-            wall, cpu = time.monotonic() - began[0], time.process_time() - began[1]
-            weights = sum(parameter.numel() for parameter in network.module.parameters())
-            policy, ours = chomp.from_value(network.predict), round(1 - timed.seconds / wall, 3)
-        scores = chomp.evaluate(policy, board)
+        run = chomp.train(
+            board=board,
+            seed=seed,
+            out=Path(scratch, "run"),
+            settings=settings | {"max_seconds": 1e6, "iterations": 100_000},
+            network=network,
+            callback=lambda _: taken.append(network.seconds if network else 0.0),
+        )
+    scores = run.scores
+    assert scores
+    weights, wall, cpu = scores["weights"], scores["seconds"], scores["cpu_seconds"]
+    ours = round(1 - taken[-1] / wall, 3) if network else None
     return {
         "network": name,
         "board": board,

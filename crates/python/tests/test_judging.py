@@ -9,7 +9,7 @@ import pytest
 import torch
 
 
-def test_a_list_is_asked_about_once_and_nothing_else_is(caplog):
+def test_a_list_is_asked_about_and_checked_and_nothing_else_is(caplog):
     _, test = chomp.split("6x7", seed=1)
     asked = []
 
@@ -19,7 +19,7 @@ def test_a_list_is_asked_about_once_and_nothing_else_is(caplog):
 
     with caplog.at_level(logging.INFO):
         found = chomp.evaluate(scores, "6x7", positions=[*test, *test], each=True)
-    assert sorted(asked) == sorted(tuple(rows) for rows in test if rows.sum() > 1)
+    assert sorted(asked) == sorted(2 * [tuple(rows) for rows in test if rows.sum() > 1])
     assert f"at most {len(asked)} questions" in caplog.text
     assert (found["accuracy"], found["hard_top_5"], found["listed"]) == (1, 1, len(test))
     assert found["rectangles"] is found["certified_positions"] is None
@@ -87,7 +87,7 @@ def test_a_policy_never_gets_the_saved_answers_of_another(tmp_path):
     assert not saved.exists()
     scores = chomp.evaluate(good, "4x5", answers=saved, name="good")
     assert (scores["player"], scores["accuracy"]) == ("good", 1)
-    with pytest.raises(ValueError, match="good"):
+    with pytest.raises(ValueError, match="not saved from bad"):
         chomp.evaluate(bad, "4x5", answers=saved, name="bad")
 
 

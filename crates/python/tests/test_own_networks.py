@@ -58,7 +58,7 @@ def test_a_network_is_shown_the_rows_of_its_own_board():
 def test_a_board_too_large_to_record_keeps_a_box():
     chomp.configure(memory=4_000_000)
     settings = {"train_within": "2x9", "td": {"buffer": 999, "games": 99, "reviews": 99}}
-    run = chomp.train("12x13", network=Dictionary(), settings=settings)
+    run = chomp.train(board="12x13", network=Dictionary(), settings=settings)
     assert run.board == run.scores["trained_board"] == "12x13" != run.scores["board"]
     assert run.logits([[9, 8], [13, 3]]).tolist() == [9, -9]
     with pytest.raises(ValueError, match="fit"):
@@ -97,6 +97,8 @@ def test_a_bad_network_is_named(capsys):
         mine.predict = said
         with pytest.raises(ValueError, match=cause):
             chomp.train("4x5", network=mine)
+    with pytest.raises(ValueError, match="would leave the network's policy untrained"):
+        chomp.train("quick", network=small(rows=8, cols=10))
     mine.predict = lambda asked: np.full(len(asked), -9)
     assert not chomp.train("4x5", network=mine, settings={"iterations": 9}).self_checked
     assert "Not perfect" in capsys.readouterr().err

@@ -36,21 +36,32 @@ def test_a_run_is_a_policy_with_logits_and_an_opponent():
     assert reward == -1
 
 
-def test_ctrl_c_leaves_a_run_that_ends_as_if_left_alone(tmp_path):
+def interrupted(arguments, once_there):
+    """What `train` says at a Ctrl-C that comes as soon as some file is there."""
     script = (
         "import signal, chomp_lab\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "chomp_lab.train('11x12', out='stopped')"
+        f"chomp_lab.train({arguments}, out='stopped')"
     )
     line = [sys.executable, "-c", script]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as child:
-        while child.poll() is None and not (tmp_path / "stopped/states").exists():
+        while child.poll() is None and not os.path.exists(f"stopped/{once_there}"):
             time.sleep(0.01)
         child.send_signal(signal.SIGINT)
-        assert "resume='stopped'" in child.communicate()[1]
+        return child.communicate()[1]
+
+
+def test_ctrl_c_leaves_a_run_that_ends_as_if_left_alone():
+    assert "resume='stopped'" in interrupted("'11x12'", "states")
     assert chomp.load("stopped").scores is None
     resumed, alone = chomp.train(resume="stopped"), chomp.train("11x12")
     assert resumed.checkpoint.read_bytes() == alone.checkpoint.read_bytes()
+
+
+def test_ctrl_c_does_not_wait_for_the_scores():
+    arguments = "'13x14', settings={'method': 'policy_iteration', 'iterations': 1}"
+    assert "resume='stopped'" in interrupted(arguments, "checkpoints/000001.ckpt")
+    assert chomp.load("stopped").scores is None
 
 
 def test_a_deep_run_is_the_commands_own_and_is_scored_on_its_own_board(command, project):

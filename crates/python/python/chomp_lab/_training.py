@@ -105,11 +105,16 @@ def recipe(source: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:
 
 
 def own_keys(network: Network, source: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """The keys of a new run of the user's network. Only a config or the user overrules its heads."""
+    """The keys of a new run of the user's network. Unless told, its method follows its heads."""
     keys = OWN_NETWORK | given
-    chosen = {key: keys[key] for key in keys if key in ("board", "method", *OWN_NETWORK)}
-    board, method, _ = _native.plan(recipe(source, chosen))
-    if "method" not in given and is_fitted(source["config"]) and has_policy(network, board):
+    chosen = {key: keys[key] for key in keys if key in ("board", "method", "network.body")}
+    board, method, trains_policy = _native.plan(recipe(source, chosen))
+    if "method" not in given and not trains_policy and has_policy(network, board):
+        if not is_fitted(source["config"]):
+            raise ValueError(
+                f"the config's method, {method}, would leave the network's policy untrained: "
+                'set "method", or name a `board`'
+            )
         method = keys["method"] = "policy_iteration"
     return OWN_NETWORK_BY_TD | keys if method == "td" else keys
 

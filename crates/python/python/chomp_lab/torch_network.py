@@ -39,7 +39,8 @@ class TorchNetwork:
         if self.module.training:
             for part in self.module.modules():
                 vars(part)["_chomp_is_frozen"] = not part.training
-        self.module.eval()
+        if any(part.training for part in self.module.modules()):
+            self.module.eval()
 
     def _tensor(self, array: Any) -> torch.Tensor:
         held = itertools.chain(self.module.parameters(), self.module.buffers())
