@@ -11,6 +11,7 @@ from . import _native
 from ._arrays import Booleans, Integers, as_array, legal
 
 Floats = NDArray[np.float32]
+SURE = 1e30
 
 
 class Network(Protocol):
@@ -74,24 +75,29 @@ class Adapter:
 
     def predict(self, positions: Integers) -> Floats:
         """For each position, its logit and then any policy's, in one row."""
-        said = self.network.predict(positions.copy())
-        outputs = [value_logits(said, positions)[:, None]]
-        outputs += [self._policy(heads(said)[0], positions)] if self.needs_policy else []
-        largest = np.finfo(np.float32).max / 4
-        return np.hstack(outputs).clip(-largest, largest).astype(np.float32).ravel()
+        policy, value = heads(self.network.predict(positions.copy()))
+        cells = self.rows * self.cols if self.needs_policy else 0
+        outputs = np.empty((len(positions), 1 + cells), np.float32)
+        outputs[:, 0] = value_logits(value, positions)
+        if self.needs_policy:
+            outputs[:, 1:] = self._policy(policy, len(positions))
+        return (outputs if np.isfinite(outputs).all() else self._finite(outputs, positions)).ravel()
 
-    def _policy(self, said: Any, positions: Integers) -> NDArray[Any]:
+    def _policy(self, said: Any, count: int) -> NDArray[Any]:
         if said is None:
             raise ValueError("this method needs a network that returns (policy logits, logits)")
-        policy, count, shape = as_array(said), len(positions), (self.rows, self.cols)
-        if policy.shape not in ((count, *shape), (count, math.prod(shape))):
-            raise ValueError(f"the policy has the shape {policy.shape}, and not {(count, *shape)}")
-        policy = policy.reshape(count, -1)
-        if np.isnan(policy).any():
-            is_bad = (np.isnan(policy) & legal(positions, self.cols).reshape(count, -1)).any(axis=1)
-            if is_bad.any():
+        policy, shape = as_array(said), (count, self.rows, self.cols)
+        if policy.shape not in (shape, (count, self.rows * self.cols)):
+            raise ValueError(f"the policy has the shape {policy.shape}, and not {shape}")
+        return policy.reshape(count, -1)
+
+    def _finite(self, outputs: Floats, positions: Integers) -> Floats:
+        """A network may mask the illegal bites as it likes, and may be infinitely sure."""
+        if self.needs_policy:
+            is_legal = legal(positions, self.cols).reshape(len(positions), -1)
+            if (is_bad := (np.isnan(outputs[:, 1:]) & is_legal).any(axis=1)).any():
                 raise ValueError(f"the policy for {positions[is_bad.argmax()].tolist()} has a NaN")
-        return policy
+        return np.nan_to_num(outputs, posinf=SURE, neginf=-SURE)
 
     def fit(
         self, positions: Integers, is_lost: Booleans, policy: Floats | None, rate_share: float
