@@ -4,16 +4,13 @@ mod levels;
 mod store;
 mod table;
 
-use std::{cmp::Reverse, ops::Range};
+use std::ops::Range;
 
 use chomp_context::Context;
-use chomp_rules::{
-    Checked, Game, Oracle, Outcome, Player, PlayerError, Rankings, State, in_batches,
-};
+use chomp_rules::{Checked, Game, Oracle, Outcome, Player, PlayerError, State};
 
 pub(crate) use self::table::Keeping;
 use crate::{
-    JudgeError,
     evaluation::{Grade, Graded},
     score::Found,
 };

@@ -18,7 +18,7 @@ use crate::{
 pub struct Judge<'a, G> {
     pub(crate) game: &'a G,
     pub(crate) truth: &'a dyn Oracle,
-    context: Context,
+    pub(crate) context: Context,
 }
 
 /// A player that has been graded on every position, and walked against every defence.

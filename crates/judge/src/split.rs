@@ -1,9 +1,9 @@
 //! A game's positions in two parts, to train on and to test on, and how much the one gives away
 //! of the other.
 
-use std::collections::BTreeMap;
+use std::iter;
 
-use chomp_rules::{Game, State};
+use chomp_rules::{Game, State, Strategy};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 use crate::{Judge, Tally};
@@ -42,40 +42,47 @@ impl<G: Game<Position = State>> Judge<'_, G> {
         let wanted = share * game.state_count() as f64;
         let groups: Vec<_> = match by {
             SplitBy::Random => game.positions().map(|state| state.0).collect(),
-            SplitBy::Orbit => game.positions().map(|state| game.canonical(&state).0).collect(),
-            SplitBy::Size => game.positions().map(|state| game.size(&state)).collect(),
+            SplitBy::Orbit => self.of_each(|state| game.canonical(&state).0),
+            SplitBy::Size => self.of_each(|state| game.size(&state)),
             SplitBy::Box(inner) => {
                 return Some(self.outside(inner.or_else(|| self.box_leaving(share))?));
             }
         };
-        let mut counts = BTreeMap::new();
-        groups.iter().for_each(|&group| *counts.entry(group).or_insert(0.0) += 1.0);
-        let mut order: Vec<_> = counts.into_iter().rev().collect();
+        let mut counts = vec![0_u32; 1 + groups.iter().max().map_or(0, |&most| most as usize)];
+        groups.iter().for_each(|&group| counts[group as usize] += 1);
+        let mut order = Vec::from_iter((0..counts.len()).rev().filter(|&group| counts[group] > 0));
         if by != SplitBy::Size {
             order.shuffle(rng);
         }
-        let (mut taken, mut is_held) =
-            (0.0, vec![false; 1 + groups.iter().max().map_or(0, |&most| most as usize)]);
-        for (group, count) in order {
+        let (mut taken, mut is_held) = (0.0, vec![false; counts.len()]);
+        for (group, count) in order.into_iter().map(|group| (group, f64::from(counts[group]))) {
             if taken > 0.0 && taken + count / 2.0 > wanted {
                 break;
             }
-            (taken, is_held[group as usize]) = (taken + count, true);
+            (taken, is_held[group]) = (taken + count, true);
         }
         Some(groups.into_iter().map(|group| is_held[group as usize]).collect())
     }
 
+    /// Something of each state, found on every thread.
+    fn of_each<T: Send + Clone>(&self, find: impl Fn(State) -> T + Sync) -> Vec<T> {
+        let count = self.game.state_count();
+        let batch = |first: u64| {
+            Vec::from_iter((first..count.min(first + Strategy::BATCH as u64)).map(State).map(&find))
+        };
+        self.context.map((0..count).step_by(Strategy::BATCH), batch).concat()
+    }
+
     /// A position is inside another if it has no move that the other lacks.
-    fn is_inside(&self, inner: State) -> impl Fn(State) -> bool {
+    fn is_inside(&self, inner: State) -> impl Fn(State) -> bool + Sync {
         let (game, mut has) = (self.game, vec![false; self.game.action_count()]);
         game.moves(&inner).for_each(|step| has[game.action(step)] = true);
         move |state| game.moves(&state).all(|step| has[game.action(step)])
     }
 
     fn outside(&self, inner: State) -> Vec<bool> {
-        let (game, is_inside) = (self.game, self.is_inside(inner));
-        let seen = self.orbits_of(game.positions().filter(|&state| is_inside(state)));
-        game.positions().map(|state| !seen[game.canonical(&state).index()]).collect()
+        let is_seen = self.has_twin_among(&self.of_each(self.is_inside(inner)));
+        is_seen.into_iter().map(|is_seen| !is_seen).collect()
     }
 
     fn box_leaving(&self, share: f64) -> Option<State> {
@@ -89,22 +96,24 @@ impl<G: Game<Position = State>> Judge<'_, G> {
         })
     }
 
-    /// Marks the state that stands for each of these.
-    fn orbits_of(&self, states: impl Iterator<Item = State>) -> Vec<bool> {
-        let mut is_marked = vec![false; self.game.state_count() as usize];
-        states.for_each(|state| is_marked[self.game.canonical(&state).index()] = true);
-        is_marked
+    /// Whether each state, or a twin of it, is a member.
+    fn has_twin_among(&self, is_member: &[bool]) -> Vec<bool> {
+        let twins = self.of_each(|state| self.game.canonical(&state));
+        let mut is_marked = vec![false; twins.len()];
+        iter::zip(&twins, is_member)
+            .for_each(|(twin, is_member)| is_marked[twin.index()] |= is_member);
+        twins.iter().map(|twin| is_marked[twin.index()]).collect()
     }
 
     /// The leaks of a split.
     pub fn leaks(&self, is_test: &[bool]) -> Leaks {
-        let (game, is_trained) = (self.game, |state: State| !is_test[state.index()]);
-        let seen = self.orbits_of(game.positions().filter(|&state| is_trained(state)));
-        let tested = || game.positions().filter(|&state| !is_trained(state));
-        let gives_away = |child: State| is_trained(child) && !self.is_won(child);
-        Leaks {
-            twin: tested().map(|state| seen[game.canonical(&state).index()]).sum(),
-            child: tested().map(|state| game.children(&state).any(gives_away)).sum(),
-        }
+        let is_trained = Vec::from_iter(is_test.iter().map(|is_test| !is_test));
+        let gives_away = self.of_each(|state| is_trained[state.index()] && !self.is_won(state));
+        let has_such_child = self.of_each(|state| {
+            is_test[state.index()] && self.game.children(&state).any(|it| gives_away[it.index()])
+        });
+        let in_test =
+            |all: Vec<bool>| iter::zip(all, is_test).filter_map(|(it, is)| is.then_some(it)).sum();
+        Leaks { twin: in_test(self.has_twin_among(&is_trained)), child: in_test(has_such_child) }
     }
 }

@@ -122,8 +122,9 @@ impl Ranking {
     /// Calls `visit` with every bite from a shape that starts at `first_row`, and the rank that
     /// it leaves. It goes column by column and upwards, since each rank then follows from the last.
     pub fn each_child(&self, first_row: usize, rank: Rank, mut visit: impl FnMut(Bite, Rank)) {
-        let rows = (first_row..).map(|row| self.offsets(row));
-        let mut rows: Vec<_> = iter::zip(self.lengths(first_row, rank), rows).collect();
+        let offsets = (first_row..).map(|row| self.offsets(row));
+        let mut rows = Vec::with_capacity(self.rows().saturating_sub(first_row));
+        rows.extend(iter::zip(self.lengths(first_row, rank), offsets));
         for kept in 0.. {
             while rows.pop_if(|&mut (length, _)| length <= kept).is_some() {}
             if rows.is_empty() {

@@ -36,10 +36,18 @@ impl Level {
         if floor.is_above(self) { Self(self.0 % 2) } else { self }
     }
 
-    /// The greatest of some levels that is lost, if any is.
+    /// The greatest that is lost among some levels, of which one must be.
     #[inline]
     pub fn best_lost(levels: &[Self]) -> Self {
-        Self(levels.iter().fold(0, |best, level| best.max(level.0 * (level.0 % 2))))
+        // With the lost bit on top, as a signed number: that is the maximum which SSE2 has.
+        let key = |level: &Self| (level.0.rotate_right(1) ^ 1 << 15) as i16;
+        Self((levels.iter().map(key).fold(i16::MIN, i16::max) as u16 ^ 1 << 15).rotate_left(1))
+    }
+
+    /// The greatest order among some levels.
+    #[inline]
+    pub fn top_order(levels: &[Self]) -> u16 {
+        levels.iter().map(|level| level.order() as i16).fold(0, i16::max) as u16
     }
 
     /// How many of some levels have a greater order than this one, and how many the same.

@@ -70,24 +70,31 @@ impl Store {
         Ok(())
     }
 
-    /// Calls `visit` with each child of a position and its level, in the order of the moves.
+    /// Fills in the levels of a position's children, and what else is `wanted` of each, in the order
+    /// of the moves. Returns their number. With no branch here, the cache misses overlap.
     #[inline]
-    pub fn each_child<G: Game>(
+    pub fn gather<G: Game, T>(
         &self,
-        game: &G,
-        position: G::Position,
-        mut visit: impl FnMut(State, Level),
-    ) {
-        // Told apart here, and not for each child.
+        (game, position): (&G, G::Position),
+        wanted: impl Fn(G::Move, State) -> T,
+        levels: &mut [Level],
+        others: &mut [T],
+    ) -> usize {
+        let (others, mut count) = (&mut others[..levels.len()], 0);
+        let mut keep = |level, step, child| {
+            (levels[count], others[count]) = (level, wanted(step, child));
+            count += 1;
+        };
         match self {
             Self::Dense(all) => {
                 let all = &all[..];
-                game.each_option(position, |_, child| visit(child, all[child.index()]));
+                game.each_option(position, |step, child| keep(all[child.index()], step, child));
             }
             Self::Sparse { .. } => {
-                game.each_option(position, |_, child| visit(child, self.at(child)))
+                game.each_option(position, |step, child| keep(self.at(child), step, child));
             }
         }
+        count
     }
 
     #[inline(always)]

@@ -84,12 +84,12 @@ impl<G: Game> LogitTable<'_, G> {
             let level = self.levels.at(State(states.start + index as u64));
             let (mut found, mut reply) = (Found::Later, None);
             if !level.is_lost() {
-                // With no branch in this loop, its cache misses overlap.
-                let (levels, children, mut count) = (&mut levels[..most], &mut children[..most], 0);
-                self.levels.each_child(game, position, |child, level| {
-                    (levels[count], children[count]) = (level, child);
-                    count += 1;
-                });
+                let count = self.levels.gather(
+                    (game, position),
+                    |_, child| child,
+                    &mut levels,
+                    &mut children,
+                );
                 let winning = Level::best_lost(&levels[..count]);
                 let (above, tied) = winning.place_among(&levels[..count]);
                 found = Found::after(above);
@@ -170,19 +170,16 @@ impl<G: Game> Player<G> for LogitTable<'_, G> {
         game: &G,
         positions: &[G::Position],
     ) -> Result<Vec<Option<G::Move>>, PlayerError> {
-        let mut in_doubt = Vec::new();
+        let (most, mut in_doubt) = (game.action_count(), Vec::new());
+        let (mut levels, mut actions) = (vec![Level::default(); most], vec![0; most]);
         let best = |(index, &position): (usize, &G::Position)| {
-            let (mut best, mut order, mut is_in_doubt) = (None, 0, false);
-            game.each_option(position, |step, child| {
-                let level = self.levels.at(child);
-                if level.order() >= order {
-                    let is_better = level.order() > order || best.is_none();
-                    is_in_doubt = !is_better && !level.is_exact();
-                    (best, order) = (if is_better { Some(step) } else { best }, level.order());
-                }
-            });
-            in_doubt.extend(is_in_doubt.then_some(index));
-            best
+            let action = |step, _| game.action(step) as u16;
+            let count = self.levels.gather((game, position), action, &mut levels, &mut actions);
+            let (levels, top) = (&levels[..count], Level::top_order(&levels[..count]));
+            let first = levels.iter().position(|level| level.order() == top)?;
+            let (_, tied) = levels[first].place_among(levels);
+            in_doubt.extend((tied > 1 && !levels[first].is_exact()).then_some(index));
+            Some(game.move_of(actions[first].into()))
         };
         let mut moves = Vec::from_iter(positions.iter().enumerate().map(best));
         let doubted = Vec::from_iter(in_doubt.iter().map(|&index| positions[index]));

@@ -1,5 +1,7 @@
 //! The smallest blocks, which are solved from precomputed masks.
 
+use std::iter;
+
 use chomp_rules::{Rank, Ranking};
 use fearless_simd::prelude::*;
 
@@ -26,22 +28,29 @@ impl Leaf {
     pub fn new(ranking: &Ranking, row: usize) -> Self {
         let width = super::widest(ranking, row, LEAF_BITS as u64);
         let count = ranking.shapes(row, width) as usize;
-        let mut parents = vec![Mask::EMPTY; count];
-        for shape in 0..count {
-            bits::set(&mut parents[shape].0, shape);
-            ranking.each_child(row, Rank(shape as u64), |_, child| {
-                bits::set(&mut parents[child.0 as usize].0, shape);
-            });
-        }
-        let mut shadows = vec![Mask::EMPTY; count];
+        let offsets = Vec::from_iter((row..=ranking.rows()).map(|row| ranking.offsets(row)));
+        let (mut parents, mut shadows) = (vec![Mask::EMPTY; count], vec![Mask::EMPTY; count]);
+        let (mut lengths, mut bitten) = (Vec::new(), Vec::new());
+        // Each shape of the lower rows is bitten once, for all the top rows that it fits under.
         for lower in 0..ranking.shapes(row + 1, width) {
-            let lengths: Vec<u32> = ranking.lengths(row + 1, Rank(lower)).collect();
-            for kept in 0..=width {
-                let rows = (row..).zip([&kept].into_iter().chain(&lengths));
-                let child: u64 = rows
-                    .map(|(row, &length)| ranking.offsets(row)[length.min(kept) as usize])
-                    .sum();
-                bits::set(&mut shadows[child as usize].0, lower as usize);
+            lengths.clear();
+            lengths.extend(ranking.lengths(row + 1, Rank(lower)).map(|length| length as usize));
+            bitten.clear();
+            ranking.each_child(row + 1, Rank(lower), |_, Rank(child)| bitten.push(child));
+            let shortest = lengths.first().copied().unwrap_or(0);
+            for kept in 0..=width as usize {
+                let cut = iter::zip(&offsets[1..], &lengths).map(|(row, &it)| row[it.min(kept)]);
+                let child =
+                    (offsets[0][kept] + if kept < shortest { cut.sum() } else { lower }) as usize;
+                bits::set(&mut shadows[child].0, lower as usize);
+                for top in &offsets[0][shortest.max(kept)..=width as usize] {
+                    bits::set(&mut parents[child].0, (top + lower) as usize);
+                }
+            }
+            for top in &offsets[0][shortest..=width as usize] {
+                for child in &bitten {
+                    bits::set(&mut parents[(top + child) as usize].0, (top + lower) as usize);
+                }
             }
         }
         Self { width, parents, shadows }
