@@ -22,7 +22,7 @@ PARTS: dict[str, list[tuple[str, int]]] = {
     "small": [(board, seed) for board in SMALL for seed in (201, 202, 203)],
     "12x13": [("--board 12x13", seed) for seed in range(201, 206)],
     "14x15": [("14x15", seed) for seed in (201, 202)],
-    "16x16": [("16x16", 201)],
+    "16x16": [("16x16", seed) for seed in (201, 202)],
     "table": [("--board 12x13 --set network.body=table", 201)],
 }
 
