@@ -51,7 +51,7 @@ class Timed(TorchNetwork):
     def predict(self, positions: Any) -> Any:
         return self.timed(super().predict, positions)
 
-    def fit(self, *batch: Any) -> Any:  # type: ignore[override]
+    def fit(self, *batch: Any) -> Any:
         return self.timed(super().fit, *batch)
 
 

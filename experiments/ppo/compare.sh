@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sets PPO, AlphaZero, our methods and a PyTorch policy in one report, each with about 20 CPU seconds on 6x7.
+# Sets PPO, AlphaZero, our methods and a PyTorch policy in one report, on 6x7.
 #
 # Usage, from the project's root, with chomp, chomp_lab and sb3-contrib installed: experiments/ppo/compare.sh [FOLDER]
 set -euo pipefail
