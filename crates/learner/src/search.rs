@@ -38,7 +38,7 @@ pub(crate) struct Search<'a, P, F, C> {
     config: &'a SearchConfig,
     predict: F,
     child: C,
-    cache: FxHashMap<P, Prediction>,
+    cache: FxHashMap<P, tree::Leaf>,
     moves_cached: usize,
     /// How many positions have been evaluated.
     pub asked: usize,
@@ -84,7 +84,7 @@ where
         let predictions = (self.predict)(&positions);
         for (position, prediction) in positions.into_iter().zip(predictions) {
             self.moves_cached += prediction.logits.len();
-            self.cache.insert(position, prediction);
+            self.cache.insert(position, prediction.into());
         }
     }
 }

@@ -26,10 +26,22 @@ struct Edge {
     node: u32,
 }
 
+/// A prediction as a tree needs it. Many trees reach one position, and its softmax is taken once.
+pub(super) struct Leaf {
+    priors: Vec<f32>,
+    value: f32,
+}
+
+impl From<Prediction> for Leaf {
+    fn from(prediction: Prediction) -> Self {
+        Self { priors: prediction.priors(), value: prediction.value }
+    }
+}
+
 pub(super) const BYTES_A_MOVE: usize = size_of::<Edge>();
 
 impl<P> Tree<P> {
-    pub fn new(root: P, prediction: &Prediction) -> Self {
+    pub(super) fn new(root: P, prediction: &Leaf) -> Self {
         let mut tree = Self { nodes: Vec::new(), edges: Vec::new() };
         tree.expand(root, prediction);
         tree
@@ -54,11 +66,11 @@ impl<P> Tree<P> {
     }
 
     /// Simulates until all is done, or until it reaches a leaf that is not `known`, and returns it.
-    pub fn grow<'a>(
+    pub(super) fn grow<'a>(
         &mut self,
         config: &SearchConfig,
         child: impl Fn(&P, usize) -> P,
-        known: impl Fn(&P) -> Option<&'a Prediction>,
+        known: impl Fn(&P) -> Option<&'a Leaf>,
     ) -> Option<P> {
         let mut path = Vec::new();
         while self.nodes[0].visits < config.simulations && !self.root_edges().is_empty() {
@@ -98,10 +110,10 @@ impl<P> Tree<P> {
         })
     }
 
-    fn expand(&mut self, position: P, prediction: &Prediction) -> usize {
+    fn expand(&mut self, position: P, prediction: &Leaf) -> usize {
         let first = self.edges.len();
         let edge = |prior| Edge { prior, visits: 0, total: 0.0, node: 0 };
-        self.edges.extend(prediction.priors().into_iter().map(edge));
+        self.edges.extend(prediction.priors.iter().copied().map(edge));
         self.nodes.push(Node {
             position,
             edges: first..self.edges.len(),
