@@ -68,9 +68,12 @@ def test_a_board_too_large_to_record_keeps_a_box():
 @pytest.mark.parametrize("method", ["predict", "fit"])
 def test_a_networks_exception_comes_out_as_itself(method):
     mine, raised = Dictionary(), KeyError("mine")
+    sound = getattr(mine, method)
 
-    def broken(*_):
-        raise raised
+    def broken(*batch):
+        if mine.lost:
+            raise raised
+        return sound(*batch)
 
     setattr(mine, method, broken)
     with pytest.raises(KeyError) as caught:
@@ -96,7 +99,8 @@ def test_a_bad_network_is_named(capsys):
     ]:
         mine.predict = said
         with pytest.raises(ValueError, match=cause):
-            chomp.train("4x5", network=mine)
+            chomp.train("4x5", network=mine, out="refused")
+    assert not Path("refused").exists()
     with pytest.raises(ValueError, match="would leave the network's policy untrained"):
         chomp.train("quick", network=small(rows=8, cols=10))
     mine.predict = lambda asked: np.full(len(asked), -9)
@@ -120,7 +124,7 @@ def test_a_policy_learns_by_policy_iteration_and_plays_without_its_code(command)
     chomp.load("run", network=(other := small(seed=2)))
     assert np.array_equal(other.predict(positions)[0], policy)
     with pytest.raises(ValueError, match="not of this module"):
-        chomp.load("run", network=small(cols=5))
+        chomp.load("run", network=chomp.from_torch(Policy(3, 4)))
     with pytest.raises(ValueError, match="cannot search without its network"):
         chomp.evaluate(chomp.load("run"), simulations=9)
 
@@ -200,14 +204,14 @@ def test_frozen_batch_norm_stays_frozen():
     assert not module.training
 
 
-def test_a_module_in_bfloat16_is_trained_and_saved():
-    class Rounded(nn.Linear):
+def test_a_lazy_module_in_bfloat16_is_trained_and_saved():
+    class Rounded(nn.Sequential):
         def forward(self, lengths):
             return super().forward(lengths.bfloat16())
 
-    network = chomp.from_torch(Rounded(3, 1, dtype=torch.bfloat16))
-    run = chomp.train("3x4", network=network, settings={"iterations": 2})
-    assert load_file(run.checkpoint.with_suffix(".safetensors"))["bias"].dtype == torch.bfloat16
+    network = chomp.from_torch(Rounded(nn.LazyLinear(1, dtype=torch.bfloat16)))
+    run = chomp.train("3x4", network=network, settings={"method": "td", "iterations": 2})
+    assert load_file(run.checkpoint.with_suffix(".safetensors"))["0.bias"].dtype == torch.bfloat16
 
 
 def test_a_pytorch_mlp_and_the_example_transformer_master_small_boards(project):

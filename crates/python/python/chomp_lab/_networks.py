@@ -53,9 +53,13 @@ def checked_network(network: Network) -> Network:
     return network
 
 
-def has_policy(network: Network, board: str) -> bool:
+def whole_bars(board: str) -> Integers:
     rows, cols = _native.board(board)
-    return heads(network.predict(np.full((2, rows), cols, np.int64)))[0] is not None
+    return np.full((2, rows), cols, np.int64)
+
+
+def has_policy(network: Network, board: str) -> bool:
+    return heads(network.predict(whole_bars(board)))[0] is not None
 
 
 def note_board(network: Network, board: str) -> None:
@@ -71,6 +75,8 @@ class Adapter:
         self.network: Any = checked_network(network)
         self.rows, self.cols = _native.board(board)
         self.needs_policy = needs_policy
+        # This refuses a wrong shape before a folder is made, and gives a lazy module its weights.
+        self.predict(whole_bars(board))
         self.weight_count: int | None = getattr(network, "weight_count", None)
 
     def predict(self, positions: Integers) -> Floats:
