@@ -58,7 +58,7 @@ def step_pettingzoo(board: str, steps: int) -> None:
     env.reset(seed=1)
     for _ in range(steps):
         observation, _, is_over, _, _ = env.last()
-        if is_over:
+        if is_over or observation is None:
             env.reset()
         else:
             env.step(np.flatnonzero(observation["action_mask"])[-1])
