@@ -17,5 +17,5 @@ mod text;
 pub mod vocabulary;
 
 pub use batch::{Batch, BatchError, BatchFormat, BatchOptions, read_batch};
-pub use table::{MOST_HEADINGS, Row};
+pub use table::{MOST_HEADINGS, Row, begins_comment};
 pub use text::{TextError, is_comment, read_text};

@@ -112,14 +112,16 @@ fn unquoted(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
 }
 
-/// What is before each `#` that may begin a comment, the shortest first. `Issue #4` is a name.
+/// Whether a comment may begin between two parts of a line. `Issue #4` is a name.
+pub fn begins_comment(before: &str, rest: &str) -> bool {
+    let is_after_word = before.trim_end().ends_with(char::is_alphabetic);
+    is_comment(rest) && !(is_after_word && rest[1..].starts_with(char::is_numeric))
+}
+
+/// What is before each `#` that may begin a comment, the shortest first.
 pub(crate) fn before_comments(line: &str) -> impl Iterator<Item = &str> {
     let cuts = line.match_indices('#').map(|(at, _)| line.split_at(at));
-    let may_begin = |(before, rest): &(&str, &str)| {
-        let is_after_word = before.trim_end().ends_with(char::is_alphabetic);
-        is_comment(rest) && !(is_after_word && rest[1..].starts_with(char::is_numeric))
-    };
-    cuts.filter(may_begin).map(|(before, _)| before)
+    cuts.filter(|(before, rest)| begins_comment(before, rest)).map(|(before, _)| before)
 }
 
 pub(crate) fn without_comment(line: &str) -> &str {

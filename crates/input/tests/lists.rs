@@ -69,6 +69,19 @@ fn a_list_is_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_name_may_hold_the_words_of_an_answer() {
+    let names = ["p", "p: win for q", "p: bites q #1"];
+    let named = |text: &str| names.into_iter().find(|&name| name == text).ok_or("no such name");
+    for name in names {
+        for end in ["", "  # win, at p", ": loss for the player to move", ": bites p: bites q #1"] {
+            let batch = read_batch(&format!("p\n{name}{end}"), &BatchOptions::default(), named);
+            assert_eq!(batch.unwrap().positions, ["p", name], "{end}");
+        }
+    }
+    assert!(read_batch("p\np: win for r", &BatchOptions::default(), named).is_err());
+}
+
+#[test]
 fn a_mistyped_line_is_never_passed_over() {
     let files = [
         ("3,4\n2,2", 1),

@@ -3,7 +3,7 @@
 use super::{error::Cause, layout::Layout};
 use crate::table::{Row, before_comments, is_padding};
 
-/// So many `#` in a line are tried as the start of its comment.
+/// So many places in a line are tried as the end of its position.
 const MOST_CUTS: usize = 64;
 
 type Reader<'a, P, E> = &'a dyn Fn(&str) -> Result<P, Cause<E>>;
@@ -32,11 +32,13 @@ pub(super) fn position<P, E>(
 
 /// A line that is all one position, or one that `solve` or `move` wrote.
 pub(super) fn whole<P, E>(line: &str, read: Reader<'_, P, E>) -> Result<P, Cause<E>> {
-    let answers = ["  # ", ": win for ", ": loss for ", ": bites ", ": has no move"];
-    let line = &line[..answers.iter().filter_map(|it| line.find(it)).min().unwrap_or(line.len())];
-    // A name may hold a `#`, so the longest reading comes first.
-    let cuts = Vec::from_iter(before_comments(line).take(MOST_CUTS)).into_iter().rev();
-    cuts.fold(bare(line, read), |found, cut| found.or_else(|_| bare(cut, read)))
+    let line = line.split_once("  # ").map_or(line, |(position, _)| position);
+    let answers = [": win for the player", ": loss for the player", ": bites ", ": has no move"];
+    let answered = answers.iter().flat_map(|it| line.match_indices(it)).map(|(at, _)| &line[..at]);
+    let mut cuts = Vec::from_iter(answered.chain(before_comments(line)).take(MOST_CUTS));
+    // A name may hold those words or a `#`, so the longest reading comes first.
+    cuts.sort_unstable();
+    cuts.iter().rfold(bare(line, read), |found, cut| found.or_else(|_| bare(cut, read)))
 }
 
 fn bare<P, E>(line: &str, read: Reader<'_, P, E>) -> Result<P, Cause<E>> {

@@ -11,6 +11,7 @@ use super::{
 const DEEPEST: usize = 64;
 const HIDDEN: &str = "an invisible edge or node may be only for layout; leave it out, or show it";
 const ARROWLESS: &str = "an edge has no arrow; if each is written upwards, add rankdir=BT";
+const TURNED: &str = "`dir` turns an arrow; write each edge from its lower end";
 const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];
 
 /// Whether a text begins a directed graph or another, and what follows `digraph G {`.
@@ -31,14 +32,14 @@ pub(super) fn read(text: &str, relations: &mut Relations) -> Result<(), PosetErr
         None if text.contains("->") => (Tokens::of(text), ""),
         None => return Err(expected("`digraph {`")),
     };
-    let is_upward = regex!(r#"rankdir\s*=\s*"?BT"#).is_match(text);
-    let mut parser = Parser { tokens, relations, is_upward };
+    let mut parser = Parser { tokens, relations, is_upward: false, lacks_arrow: false };
     let result = parser.statements(closing, 1);
     let Tokens { next, rest } = parser.tokens;
     let line = text[..text.len() - rest.len() - next.len()].matches('\n').count() + 1;
     result.map_err(|error| error.at(line))?;
     parser.tokens.take(";");
-    if parser.tokens.take("") { Ok(()) } else { Err(expected("one graph only").at(line)) }
+    parser.tokens.take("").then_some(()).ok_or_else(|| expected("one graph only").at(line))?;
+    if parser.lacks_arrow && !parser.is_upward { Err(fault(ARROWLESS)) } else { Ok(()) }
 }
 
 struct Parser<'a> {
@@ -46,6 +47,7 @@ struct Parser<'a> {
     relations: &'a mut Relations,
     /// Whether an edge's tail is drawn below its head, so that it needs no arrow.
     is_upward: bool,
+    lacks_arrow: bool,
 }
 
 impl Parser<'_> {
@@ -56,26 +58,24 @@ impl Parser<'_> {
         }
         let mut nodes = Vec::new();
         while !self.tokens.take(closing) {
-            if Tokens::of(self.tokens.rest).next == "=" {
-                self.tokens.name()?;
-                self.tokens.take("=");
-                self.tokens.name()?;
-            } else if ["graph", "node", "edge"].iter().any(|kind| self.tokens.take(kind)) {
-                if self.tokens.next != "[" {
-                    return Err(expected("`[`; put a keyword in quotes to make it a name"));
-                }
-            } else if !self.tokens.take(";") {
+            let mut owner = ["graph", "node", "edge"].into_iter().find(|it| self.tokens.take(it));
+            if owner.is_some() && self.tokens.next != "[" {
+                return Err(expected("`[`; put a keyword in quotes to make it a name"));
+            } else if Tokens::of(self.tokens.rest).next == "=" {
+                self.attribute("graph", depth)?;
+            } else if owner.is_none() && !self.tokens.take(";") {
                 let mut lowers = self.end(depth, false)?;
                 while self.tokens.take("->") {
                     let uppers = self.end(depth, true)?;
                     self.relations.relate(&lowers, &uppers, true)?;
                     nodes.extend(std::mem::replace(&mut lowers, uppers));
+                    owner = Some("edge");
                 }
                 nodes.extend(lowers);
             }
             while self.tokens.take("[") {
                 while !self.tokens.take("]") {
-                    self.attribute()?;
+                    self.attribute(owner.unwrap_or("node"), depth)?;
                 }
             }
         }
@@ -84,17 +84,21 @@ impl Parser<'_> {
         Ok(nodes)
     }
 
-    fn attribute(&mut self) -> Result<(), PosetError> {
+    fn attribute(&mut self, owner: &str, depth: usize) -> Result<(), PosetError> {
         let key = self.tokens.name()?;
         let value = if self.tokens.take("=") { self.tokens.name()? } else { String::new() };
         let _ = self.tokens.take(",") || self.tokens.take(";");
-        let doubt = match (key.as_str(), value.as_str()) {
-            ("style" | "color", look) if regex!("invis|transparent").is_match(look) => HIDDEN,
-            ("dir", "back" | "both") => "`dir` turns an arrow; write each edge from its lower end",
-            ("dir" | "arrowhead", "none") if !self.is_upward => ARROWLESS,
-            _ => return Ok(()),
-        };
-        Err(fault(doubt))
+        let clear = regex!(r"(?i)invis|transparent|none|#\w{6}00|^([\d.]+[ ,]+){3}[0.]+$");
+        match (owner, key.as_str(), value.as_str()) {
+            ("edge" | "node", "style", look) if look.contains("invis") => Err(fault(HIDDEN))?,
+            ("edge", "color", color) if clear.is_match(color) => Err(fault(HIDDEN))?,
+            ("edge", "penwidth", width) if width.parse() == Ok(0.0) => Err(fault(HIDDEN))?,
+            ("edge", "dir", "back" | "both") => Err(fault(TURNED))?,
+            ("edge", "dir" | "arrowhead", "none") => self.lacks_arrow = true,
+            ("graph", "rankdir", direction) if depth == 1 => self.is_upward = direction == "BT",
+            _ => {}
+        }
+        Ok(())
     }
 
     /// A subgraph, or some nodes between commas.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use chomp_input::is_comment;
+use chomp_input::begins_comment;
 use chomp_rules::excerpt;
 use regex::regex;
 
@@ -19,6 +19,7 @@ const SIGNS: [&[&str]; 4] = [
 ];
 const UNKNOWN_SIGN: &str =
     "it has an unknown sign; write `a < b`, with spaces, or put a name in quotes";
+const DOUBTFUL_HASH: &str = "a # may begin a comment or not; quote the name, or add a space after";
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const QUOTES: [char; 3] = ['"', '“', '”'];
 const INVISIBLES: [char; 2] = ['\u{feff}', '\u{200b}'];
@@ -41,8 +42,8 @@ impl Line {
     pub fn split(number: usize, text: &str) -> Result<Self, PosetError> {
         let mut line = Self::of_cells(number, Vec::new());
         let (mut name, mut is_quoted, mut depth) = (String::new(), false, 0_usize);
-        let start = text.trim_start_matches(['"', ' ', '\t', ',', ';']);
-        let is_skipped = begins_comment(start);
+        let is_end = |name: &str, rest: &str| begins_comment(name, rest) || rest.starts_with("// ");
+        let is_skipped = is_end("", text.trim_start_matches(['"', ' ', '\t', ',', ';']));
         let data = regex!(r"^([^<>≤≥←→≺≻]+?[\s,;])\{'[^']*':.*\}\s*$");
         let text = data.replace(without_bullet(text), "${1}{}");
         let mut rest = if is_skipped { "" } else { &text };
@@ -55,6 +56,8 @@ impl Line {
                     || next.is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()))
                 {
                     return Err(fault(UNKNOWN_SIGN));
+                } else if !line.signs.is_empty() && name.trim().contains("  ") {
+                    return Err(fault("a wide gap may part two relations; write one a line"));
                 }
                 line.add(&mem::take(&mut name))?;
                 line.signs.push(sign);
@@ -68,7 +71,7 @@ impl Line {
                 _ if INVISIBLES.contains(&c) => {}
                 _ if is_quoted => name.push(c),
                 _ if is_relation(c) => return Err(fault(UNKNOWN_SIGN)),
-                _ if c.is_whitespace() && begins_comment(rest) => break,
+                _ if c.is_whitespace() && is_end(&name, rest) => break,
                 _ if depth == 0 && SEPARATORS.contains(&c) => line.add(&mem::take(&mut name))?,
                 _ => {
                     depth = nested(depth, c);
@@ -80,6 +83,7 @@ impl Line {
         match line.groups.iter().any(Vec::is_empty) && !line.signs.is_empty() {
             _ if is_quoted || depth > 0 => Err(fault("a quote or a bracket is not closed")),
             true => Err(fault("a sign needs a name on each side")),
+            false if regex!(r"^#(\pL*\d|\pL\b)").is_match(rest) => Err(fault(DOUBTFUL_HASH)),
             false => Ok(line),
         }
     }
@@ -131,10 +135,6 @@ pub(super) fn leading_sign(text: &str) -> Option<(&'static str, &str)> {
 /// Unicode's arrows, and its signs of order and membership.
 fn is_relation(c: char) -> bool {
     matches!(c, '←'..='⇿' | '∈'..='∍' | '∣' | '∼'..='⊋' | '⊏'..='⊒' | '⊰'..='⊵' | '⋐' | '⋑' | '⋖'..='⋭' | '⟵'..='⟿' | '⩹'..='⫘')
-}
-
-fn begins_comment(text: &str) -> bool {
-    is_comment(text) || text.starts_with("// ")
 }
 
 /// A list's `-`, `*` or `1.`, unless that is what a sign follows.

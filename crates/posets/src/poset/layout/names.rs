@@ -10,6 +10,8 @@ use crate::poset::{
     line::{Line, NO_DATA, is_open, leading_sign, words},
 };
 
+const SEVERAL: &str = "may be one name or several; quote it, or write one relation a line";
+const STRAY: &str = "is hardly a name; use `poset --format edges` if it is one";
 const ODD_CELL: &str = "a cell may be a name, a missing value or a list; empty it, or write a < b";
 
 /// Makes a cell that is alone on its line into its words, unless other lines show it to be a name.
@@ -45,20 +47,17 @@ pub(super) fn split_at_spaces(lines: &mut [Line]) -> Result<(), PosetError> {
     Ok(())
 }
 
-/// Beside a sign, a space may also part two relations, as in `1<2 3<4`, or two elements.
+/// A space may also part two relations, as in `1<2 3<4`, two elements, or one and its comment.
 fn check_spaces(lines: &[Line], plain: &FxHashSet<String>) -> Result<(), PosetError> {
-    let is_spaced = |name: &&String| words(name).len() > 1;
-    let ends = lines.iter().flat_map(|line| [&line.groups[0], &line.groups[line.signs.len()]]);
-    let has_spaced_ends = ends.flatten().any(|name| is_spaced(&name));
-    let is_two = |name: &&String| words(name).iter().all(|&word| plain.contains(word));
-    for line in lines.iter().filter(|line| !line.signs.is_empty() && !line.has_quotes) {
-        let mut spaced = line.groups.iter().flatten().filter(is_spaced);
-        if let Some(name) = spaced.find(|name| !has_spaced_ends || is_two(name)) {
-            let doubt = "may be one name or several; quote it, or write one relation a line";
-            return Err(fault(format!("{:?} {doubt}", excerpt(name))).at(line.number));
-        }
-    }
-    Ok(())
+    let chains = lines.iter().filter(|line| !line.signs.is_empty());
+    let ends = chains.flat_map(|line| line.groups[0].iter().chain(&line.groups[line.signs.len()]));
+    let longest = ends.map(|name| words(name).len()).max().unwrap_or(0);
+    let are_plain = |words: &[&str]| words.len() > 1 && words.iter().all(|&it| plain.contains(it));
+    refuse(lines, SEVERAL, |line, name| {
+        let is_two = || words(name).len() > longest || are_plain(&words(name));
+        let has_comment = name.split_once(" #").is_some_and(|(start, _)| plain.contains(start));
+        !line.has_quotes && (has_comment || !line.signs.is_empty() && is_two())
+    })
 }
 
 /// Under a header, `NA` is a missing value. What a task depends on may be a list, or `none`.
@@ -79,19 +78,18 @@ pub(super) fn check_cells(lines: &[Line], lists_prerequisites: bool) -> Result<(
 
 /// Refuses what is left of another format: `[shape=box]`, `a: b`, `...`, or `{}` among no sets.
 pub(super) fn check_meant(lines: &[Line]) -> Result<(), PosetError> {
-    let is_set =
-        |(place, name): (usize, &str)| name.starts_with('{') && (place == 0 || name != NO_DATA);
+    let is_set = |(at, name): (usize, &str)| name.starts_with('{') && (at == 0 || name != NO_DATA);
     let has_sets = lines.iter().any(|line| line.names().enumerate().any(is_set));
-    for line in lines {
-        let is_stray = |name: &&str| {
-            regex!(r"^(\.\.\.|…)$|\[\s*\pL{3,}\s*=").is_match(name)
-                || line.signs.is_empty() && (name.ends_with(':') || *name == NO_DATA && !has_sets)
-        };
-        if let Some(name) = line.names().find(is_stray) {
-            let other = if name.contains('[') { ", or `--format dot` for Graphviz" } else { "" };
-            let doubt = format!("is hardly a name; use `poset --format edges` if it is one{other}");
-            return Err(fault(format!("{:?} {doubt}", excerpt(name))).at(line.number));
-        }
-    }
-    Ok(())
+    let graphviz = format!("{STRAY}, or `--format dot` for Graphviz");
+    refuse(lines, &graphviz, |_, name| regex!(r"\[\s*\pL{3,}\s*=").is_match(name))?;
+    refuse(lines, STRAY, |line, name| {
+        matches!(name, "..." | "…")
+            || line.signs.is_empty() && (name.ends_with(':') || name == NO_DATA && !has_sets)
+    })
+}
+
+fn refuse(lines: &[Line], doubt: &str, is: impl Fn(&Line, &str) -> bool) -> Result<(), PosetError> {
+    let found = lines.iter().find_map(|line| Some((line, line.names().find(|it| is(line, it))?)));
+    let Some((line, name)) = found else { return Ok(()) };
+    Err(fault(format!("{:?} {doubt}", excerpt(name))).at(line.number))
 }
