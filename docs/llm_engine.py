@@ -17,7 +17,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from multiprocessing.pool import ThreadPool
-from typing import Any
+from typing import Any, NamedTuple
 
 import openai
 
@@ -42,15 +42,22 @@ THOUGHT_BEGINS = r"<(?:\w+:)?(?:think|thought|reason)\w*>|\[THINK\]|◁think▷|
 THOUGHT_ENDS = (
     r"</(?:\w+:)?(?:think|thought|reason)\w*>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>"
 )
-# LaTeX's fonts, spaces and delimiters, and tags around an answer.
+# LaTeX's fonts, spaces and delimiters, tags around an answer, and Unicode's spaces.
 FONT = r"\\(?:text|math)\w*\s*\{([^{}]*)\}"
-SPACING = r"\\(?:left|right|q?quad|[ ,;!()\[\]])|\$|</?answer>"
+SPACING = r"\\(?:left|right|q?quad|[ ,;!()\[\]])|\$|</?answer>|[^\S\n]|[\u200b\u2060]"
+COLON = r"[*_ ]*[:：][*_`\s]*"
 BOX = r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)\}"
 PAIR = r"[(\[{ *]*(?:row[ =:]*)?(\d{1,7})[ *]*[,，][ *]*(?:col(?:umn)?[ =:]*)?(\d{1,7})[^\w?]*"
 
 
 class Failure(Exception):
     """No mistake of the model's, and so no answer."""
+
+
+class Mark(NamedTuple):
+    answer: str
+    is_plain: bool  # It begins a line or is a box, and is not just part of a sentence.
+    is_final: bool
 
 
 def prompt_for(position: list[Any], rules: str | None) -> str:
@@ -60,25 +67,21 @@ def prompt_for(position: list[Any], rules: str | None) -> str:
     return CHOMP.format(picture=picture, position=position)
 
 
-def marked_answers(text: str, word: str) -> tuple[list[str], bool]:
-    """What follows each mark of an answer outside the thinking, and whether the last ends the text.
-
-    Only the plainest kind of mark that the text has counts: the word that was asked for, then that
-    word in lower case at the start of a line, and then a box.
-    """
+def marks_in(text: str, word: str) -> list[Mark]:
+    """Each mark of an answer outside the thinking, in order."""
     text = re.split(THOUGHT_BEGINS, re.split(THOUGHT_ENDS, text)[-1])[0]
     text = re.sub(SPACING, " ", re.sub(FONT, r"\1", text))
-    unboxed = re.sub(BOX, r"\1", text)
-    rest = r"[*_ ]*[:：][*_`\s]*(.*)"
-    for pattern, searched in (
-        (rf"(?:^\W*|\b(?={word}.*\W*\Z)){word}{rest}", unboxed),
-        (rf"(?i)^\W*(?:final )?{word}{rest}", unboxed),
-        (BOX, text),
-    ):
-        if marks := list(re.finditer(pattern, searched, re.MULTILINE)):
-            is_at_end = not re.search(r"\w", searched[marks[-1].end() :])
-            return [mark[1].strip(" \r*`.") for mark in marks], is_at_end
-    return [], False
+    plain = rf"^[^\w\n]*(?i:(?:final )?{word}){COLON}"
+    in_prose = rf"\b{word}{COLON}|(?i:final answer)(?: is)?(?=\W*\d+ *, *\d)[*_ :]*"
+    marks = []
+    for found in re.finditer(rf"(?m)(?:{plain}|(?P<prose>{in_prose}))(?P<rest>.*)|{BOX}", text):
+        answer = re.sub(BOX, r"\1", found[0] if found["rest"] is None else found["rest"])
+        answer = re.sub(rf"(?i)^\W*{word}{COLON}", "", answer).strip(" \n*`.")
+        # A list of candidates may end a text too.
+        is_listed = re.match(r" *[-*•] ", found[0]) and word not in found[0]
+        is_final = not is_listed and not re.search(r"\w", text[found.end() :])
+        marks.append(Mark(answer, found["prose"] is None, is_final))
+    return marks
 
 
 def bite_in(answer: str) -> list[int] | None:
@@ -95,9 +98,10 @@ def move_in(answer: str) -> Any:
 
 def final_answer(text: str, rules: str | None) -> Any:
     """The last marked answer, or None. If the text goes on after it, all the marks must agree."""
-    answers, is_at_end = marked_answers(text, "MOVE" if rules else "BITE")
-    moves = [(move_in if rules else bite_in)(answer) for answer in answers]
-    is_clear = moves and (is_at_end or all(move in (moves[-1], None) for move in moves))
+    marks = marks_in(text, "MOVE" if rules else "BITE")
+    moves = [(move_in if rules else bite_in)(mark.answer) for mark in marks]
+    agree = all(move in (moves[-1], None) for move in moves)
+    is_clear = marks and (marks[-1].is_final or agree and any(mark.is_plain for mark in marks))
     return moves[-1] if is_clear else None
 
 
