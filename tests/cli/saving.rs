@@ -3,11 +3,11 @@
 
 use std::process::{Command, Stdio};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     externals::{ENGINE, LOOK_UP, NIBBLE, with_engine, write_answers},
-    harness::{Sandbox, shell_status, signal, wait_until},
+    harness::{Sandbox, number, shell_status, signal, wait_until},
 };
 
 #[test]
@@ -29,11 +29,62 @@ fn answers_are_refused_once_their_engine_has_changed_unless_they_are_kept() {
 }
 
 #[test]
+fn an_edit_is_noticed_however_the_command_names_the_script() {
+    let chomp = with_engine(NIBBLE);
+    let script = chomp.read("engine.sh");
+    std::fs::create_dir(chomp.path("pkg")).unwrap();
+    chomp.write("log", "");
+    for (number, (command, file)) in [
+        ("sh engine.sh|cat", "engine.sh"),
+        ("cd .;sh engine.sh", "engine.sh"),
+        ("sh -c 'cd pkg&&sh ../engine.sh'", "engine.sh"),
+        ("sh eng*.sh", "engine.sh"),
+        ("sh engine.sh 2>>log | tee -a log", "engine.sh"),
+        ("sh engine.sh -mbot", "bot.py"),
+        ("sh engine.sh -um pkg.bot", "pkg/bot.py"),
+        ("sh engine.sh pkg", "pkg/__main__.py"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        chomp.write(file, &script);
+        let line =
+            format!("certify exec:{} --board 1x2 --answers {number}", command.replace(' ', "␣"));
+        for saved in [0, 1] {
+            assert_eq!(chomp.json(&line)["saved_answers"], saved, "{command}");
+        }
+        chomp.write(file, format!("{script}# edited"));
+        chomp.refuses(&line, &format!("{file}\"; give each player"));
+    }
+}
+
+#[test]
+fn answers_that_are_kept_or_had_no_checksums_are_held_to_the_engine_as_it_then_is() {
+    let chomp = with_engine(NIBBLE);
+    let released = chomp.read("answers-v1.jsonl").replace("false", "sh engine.sh");
+    chomp.write("saved", &released);
+    let line = format!("certify {ENGINE} --board 2x2 --answers saved");
+    for flag in ["", "--keep-answers", "--keep-answers"] {
+        assert_eq!(chomp.json(&format!("{line} {flag}"))["saved_answers"], 3);
+        assert_eq!(chomp.json(&line)["saved_answers"], 3);
+        chomp.write("engine.sh", chomp.read("engine.sh") + "# edited\n");
+        chomp.refuses(&line, "a change to \"engine.sh\"");
+    }
+    assert_eq!(chomp.read("saved").strip_prefix(&released).unwrap().lines().count(), 3);
+    assert_eq!(chomp.json("certify file:saved --board 2x2")["certified"], 3);
+}
+
+#[test]
 fn a_file_that_the_engine_makes_is_no_change_of_the_engine() {
     let chomp = with_engine(NIBBLE);
     for (length, saved) in [(2, 0), (3, 1), (4, 2)] {
         let line = format!("certify {ENGINE}␣asked --board 1x{length} --answers saved");
         assert_eq!(chomp.json(&line)["saved_answers"], saved);
+    }
+    chomp.write("engine.sh", chomp.read("engine.sh") + "# edited");
+    for (length, flag) in [(5, "--keep-answers"), (6, "")] {
+        let line = format!("certify {ENGINE}␣asked --board 1x{length} --answers saved {flag}");
+        assert_eq!(chomp.json(&line)["saved_answers"], length - 2);
     }
 }
 
@@ -48,6 +99,12 @@ fn a_variable_tells_engines_apart_and_its_value_is_never_written() {
     let printed = outputs.map(|output| [output.stdout, output.stderr].concat()).concat();
     let written = String::from_utf8(printed).unwrap() + &chomp.read("saved");
     assert!(written.contains("API_KEY=... sh") && !written.contains("hunter"), "{written}");
+    run(&line.replace("saved", "other"), "a");
+    let hashes = ["saved", "other"].map(|file| {
+        let first: Value = chomp.read(file).lines().next().unwrap().parse().unwrap();
+        number(&first["checksums"]["command"])
+    });
+    assert_ne!(hashes[0], hashes[1], "each file has its own salt");
 }
 
 #[test]

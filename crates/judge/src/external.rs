@@ -3,6 +3,7 @@
 
 mod answer;
 mod answers;
+mod checksums;
 mod command;
 mod engine;
 mod error;
@@ -19,14 +20,14 @@ use std::{
 use chomp_context::{Context, MemoryBudget};
 use chomp_rules::{Game, Player, PlayerError, Rankings, Rules, Strategy, Written};
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use self::{
     answer::Reply,
-    answers::Answers,
-    command::{Checksums, without_secrets},
+    answers::{Answers, Signer},
+    checksums::Checksums,
+    command::without_secrets,
     engine::Engine,
-    journal::{CHECKSUMS, Journal},
+    journal::Journal,
     source::{AnswerSource, Responder},
 };
 pub use self::{
@@ -61,7 +62,7 @@ impl ExternalPlayer {
 
     /// The answers in a file.
     pub fn file(path: &Path, budget: MemoryBudget) -> Result<Self, ExternalError> {
-        let answers = Answers::read(path, &mut |_| Ok(()), budget)?;
+        let answers = Answers::read(path, budget)?;
         Ok(Self::new(format!("file:{}", path.display()), answers, None))
     }
 
@@ -91,7 +92,7 @@ impl ExternalPlayer {
         self.open_journal(path, budget, false)
     }
 
-    /// Saves its answers to a file, and takes those that are there for its own, whoever gave them.
+    /// Saves its answers to a file, and takes those that are there for its own from now on.
     pub fn adopt(&self, path: &Path, budget: MemoryBudget) -> Result<(), ExternalError> {
         self.open_journal(path, budget, true)
     }
@@ -107,32 +108,35 @@ impl ExternalPlayer {
             Some(Responder::Engine(engine)) => Some(&engine.command),
             _ => None,
         };
-        let checksums = command.map(|command| Checksums::of(command, path));
+        let answers = Answers::read(path, budget)?;
+        let own = answers.signers.iter().filter(|signer| signer.player == self.name);
+        let earlier = own.filter_map(|signer| signer.checksums.as_ref()).next();
+        let checksums = command.map(|command| Checksums::of(command, path, earlier));
         // A line with no checksums names the command in full.
         let full_name = command.map_or(self.name.clone(), |command| format!("exec:{command}"));
-        let hint =
-            if command.is_some() { ", or pass --keep-answers if it plays as before" } else { "" };
-        let mut earlier = None;
-        let check = &mut |line: &Map<String, Value>| {
-            let sums = line.get(CHECKSUMS).and_then(Value::as_object).zip(checksums.as_ref());
-            let name = if sums.is_some() { &self.name } else { &full_name };
-            let cause = if line.get("player").is_none_or(|player| player != name) {
-                format!("was not saved from {}", self.name)
-            } else if let Some(changed) = sums.and_then(|(saved, now)| now.change_from(saved)) {
-                format!("was saved before a change to {changed}")
-            } else {
-                earlier = earlier.take().or_else(|| sums.map(|(saved, _)| saved.clone()));
-                return Ok(());
-            };
-            if adopts {
-                Ok(())
-            } else {
-                Err(format!("{cause}; give each player its own file{hint}"))
+        let doubt = answers.signers.iter().find_map(|Signer { line, player, checksums: saved }| {
+            let sums = saved.as_ref().zip(checksums.as_ref());
+            if player != if sums.is_some() { &self.name } else { &full_name } {
+                return Some(format!("line {line} was not saved from {}", self.name));
             }
-        };
-        let answers = Answers::read(path, check, budget)?;
-        journal.end_last_line().map_err(|cause| ExternalError::file(path, cause))?;
-        journal.sign(&self.name, earlier.or(checksums.map(|checksums| checksums.sums)));
+            let changed = sums.and_then(|(saved, now)| now.change_from(saved))?;
+            Some(format!("line {line} was saved before a change to {changed}"))
+        });
+        if let Some(cause) = doubt.as_ref().filter(|_| !adopts) {
+            let hint = command.map_or("", |_| ", or pass --keep-answers if it plays as before");
+            let cause = format!("{cause}; give each player its own file{hint}");
+            return Err(ExternalError::file(path, cause));
+        }
+        let lacks_checksums =
+            command.is_some() && answers.signers.iter().any(|signer| signer.checksums.is_none());
+        journal.sign(&self.name, checksums.map(|checksums| checksums.renewing(earlier)));
+        let unsaved = |cause| ExternalError::file(path, cause);
+        journal.end_last_line().map_err(unsaved)?;
+        if let Some((position, bite)) = &answers.first
+            && (doubt.is_some() || lacks_checksums)
+        {
+            journal.adopt(position, bite).map_err(unsaved)?;
+        }
         (source.answers, source.journal, source.repeats_batch) = (answers, Some(journal), false);
         Ok(())
     }

@@ -16,12 +16,16 @@ use serde_json::{Map, Value, json};
 use super::{
     ExternalError,
     answer::{Answer, AnswerLine, Scores, object, unpadded},
+    checksums::Sums,
     error::PlayerFault,
 };
 
 pub(super) const FORMAT: u32 = 1;
 /// The key that is `null` while an answer may belong to another question.
 pub(super) const IN_STEP: &str = "in_step";
+/// The key that is `true` on a line whose player takes all those above it for its own.
+pub(super) const ADOPTS: &str = "adopts";
+pub(super) const CHECKSUMS: &str = "checksums";
 const MOST_MEGABYTES: u64 = 1000;
 /// The text, its copies while it is decoded, and the table.
 const BYTES_A_CHARACTER: f64 = 4.0;
@@ -41,6 +45,10 @@ pub(super) struct Answers {
     path: PathBuf,
     /// A file's first line with a position of each form, until the game is known.
     forms: BTreeMap<Form, (usize, String)>,
+    /// Who saved a file's answers, since they were last adopted.
+    pub signers: Vec<Signer>,
+    /// A file's first position, and its bite.
+    pub first: Option<(String, Value)>,
 }
 
 /// What a position's list holds.
@@ -69,16 +77,16 @@ impl Form {
     }
 }
 
-/// Says what is wrong with a line's other keys, if anything is.
-pub(super) type LineCheck<'a> = &'a mut dyn FnMut(&Map<String, Value>) -> Result<(), String>;
+/// Whose answers a file has, from some line on.
+#[derive(Debug)]
+pub(super) struct Signer {
+    pub line: usize,
+    pub player: Value,
+    pub checksums: Option<Sums>,
+}
 
 impl Answers {
-    /// Reads a file, each of whose lines must pass a check.
-    pub fn read(
-        path: &Path,
-        check: LineCheck<'_>,
-        budget: MemoryBudget,
-    ) -> Result<Self, ExternalError> {
+    pub fn read(path: &Path, budget: MemoryBudget) -> Result<Self, ExternalError> {
         let unusable = |cause: TextError| ExternalError::file(path, cause);
         let file = File::open(path).map_err(|cause| unusable(cause.into()))?;
         let length = file.metadata().map_err(|cause| unusable(cause.into()))?.len();
@@ -99,14 +107,14 @@ impl Answers {
         for (number, line) in (1..).zip(text[..text.len() - torn].lines().map(str::trim)) {
             if !line.is_empty() && !is_comment(line) {
                 answers
-                    .add_line(number, line, check)
+                    .add_line(number, line)
                     .map_err(|cause| ExternalError::file(path, format!("line {number} {cause}")))?;
             }
         }
         Ok(answers)
     }
 
-    fn add_line(&mut self, number: usize, line: &str, check: LineCheck<'_>) -> Result<(), String> {
+    fn add_line(&mut self, number: usize, line: &str) -> Result<(), String> {
         let read = object(line).ok().and_then(AnswerLine::of);
         let Some((scores, AnswerLine { bite, position: Some(position @ Value::Array(_)), rest })) =
             read.map(|line| (line.written_scores(), line))
@@ -124,15 +132,33 @@ impl Answers {
                 "was written with --coords puzzle, and answers count from the poison".into()
             );
         }
-        check(&rest)?;
         if rest.get(IN_STEP).is_some_and(Value::is_null) {
             return Ok(());
         }
         let (form, position) = (Form::of(&position), position.to_string());
         self.forms.entry(form).or_insert_with(|| (number, excerpt(&position)));
+        self.first.get_or_insert_with(|| (position.clone(), bite.clone()));
+        self.add_signer(number, &rest);
         let answer = Answer { is_saved: true, ..self.answer(bite, scores) };
         self.agree(&position, &answer, true)
             .map_err(|fault| format!("has {}, which is {fault}", excerpt(&position)))
+    }
+
+    fn add_signer(&mut self, line: usize, keys: &Map<String, Value>) {
+        if keys.get(ADOPTS).is_some_and(|adopts| adopts == true) {
+            self.signers.clear();
+        }
+        let player = keys.get("player").unwrap_or(&Value::Null);
+        let checksums = keys.get(CHECKSUMS).and_then(Value::as_object);
+        let is_same =
+            |last: &Signer| last.player == *player && last.checksums.as_ref() == checksums;
+        if !self.signers.last().is_some_and(is_same) {
+            self.signers.push(Signer {
+                line,
+                player: player.clone(),
+                checksums: checksums.cloned(),
+            });
+        }
     }
 
     /// Refuses a line whose position cannot be one of this position's game.

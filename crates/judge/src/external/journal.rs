@@ -6,17 +6,17 @@ use std::{
     path::Path,
 };
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{
     ExternalError,
     answer::AnswerLine,
-    answers::{FORMAT, IN_STEP, is_torn},
+    answers::{ADOPTS, CHECKSUMS, FORMAT, IN_STEP, is_torn},
+    checksums::Sums,
 };
 
 /// No line that we write is longer.
 const LONGEST_LINE: u64 = 8_000_000;
-pub(super) const CHECKSUMS: &str = "checksums";
 
 #[derive(Debug)]
 pub(super) struct Journal {
@@ -64,10 +64,18 @@ impl Journal {
     }
 
     /// Says whose answers are to follow.
-    pub fn sign(&mut self, player: &str, checksums: Option<Map<String, Value>>) {
+    pub fn sign(&mut self, player: &str, checksums: Option<Sums>) {
         let sums = checksums.map(|sums| format!(r#","{CHECKSUMS}":{}"#, Value::Object(sums)));
         let (player, sums) = (Value::from(player), sums.unwrap_or_default());
         self.signature = format!(r#""player":{player},"format":{FORMAT}{sums}"#);
+    }
+
+    /// Signs for all the lines above. It repeats one of their answers, so that every line has one.
+    pub fn adopt(&mut self, position: &str, bite: &Value) -> io::Result<()> {
+        let signature = &self.signature;
+        let line =
+            format!(r#"{{"position":{position},"bite":{bite},{signature},"{ADOPTS}":true}}"#);
+        self.append(&(line + "\n")).map(drop)
     }
 
     /// An answer that is doubted is kept, but counts only once it has been confirmed.
@@ -78,7 +86,9 @@ impl Journal {
         is_doubted: bool,
     ) -> io::Result<()> {
         let pair = |(key, value): (&String, &Value)| match key.as_str() {
-            "player" | "format" | CHECKSUMS | IN_STEP => format!(r#","engine_{key}":{value}"#),
+            "player" | "format" | ADOPTS | CHECKSUMS | IN_STEP => {
+                format!(r#","engine_{key}":{value}"#)
+            }
             _ => format!(",{}:{value}", Value::from(key.as_str())),
         };
         let (signature, rest) = (&self.signature, rest.iter().map(pair).collect::<String>());
