@@ -3,7 +3,7 @@
 use std::{num::NonZeroUsize, sync::Arc, thread};
 
 use bytesize::ByteSize;
-use chomp_context::{Context, MemoryBudget};
+use chomp_context::{Context, MemoryBudget, OutOfMemory, ulimit};
 use chomp_learner::Device;
 use chomp_runs::{Lab, LabError};
 use chomp_solver::{Instructions, Solver};
@@ -12,6 +12,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::jobs::JobMonitor;
 
 const MOST_THREADS: usize = 1024;
+/// What a `ulimit` counts before any job: the code, the allocator's reserve and a small network.
+const OWN_BYTES: f64 = 100e6;
+/// A thread's stack, and its buffers for a network.
+const BYTES_A_THREAD: f64 = 6e6;
 
 #[derive(clap::Args)]
 pub struct Machine {
@@ -44,6 +48,15 @@ fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
     count.ok_or_else(|| format!("it must be from 1 to {MOST_THREADS}"))
 }
 
+/// Refuses a `ulimit` under which this program would abort before it could refuse a job.
+pub fn check_ulimit() -> Result<(), OutOfMemory> {
+    under_ulimit().check("under `ulimit`, chomp itself", OWN_BYTES)
+}
+
+fn under_ulimit() -> MemoryBudget {
+    MemoryBudget(ulimit().unwrap_or(u64::MAX))
+}
+
 impl Machine {
     pub fn solver(&self) -> Solver {
         let context = Context::default().with_threads(self.threads()).with_memory(self.memory());
@@ -52,7 +65,19 @@ impl Machine {
     }
 
     pub fn lab(&self, device: Device) -> Result<Lab, LabError> {
-        Lab::new(self.solver(), device)
+        self.lab_with(self.solver(), device)
+    }
+
+    pub fn lab_with(&self, solver: Solver, device: Device) -> Result<Lab, LabError> {
+        let threads = self.threads();
+        let needed = OWN_BYTES + BYTES_A_THREAD * threads.get() as f64;
+        under_ulimit().check(format!("under `ulimit`, --threads {threads}"), needed)?;
+        Lab::new(solver, device)
+    }
+
+    /// Whether its threads or its memory were given.
+    pub fn is_limited(&self) -> bool {
+        self.threads.is_some() || self.memory.is_some()
     }
 
     pub fn memory(&self) -> u64 {

@@ -54,6 +54,7 @@ fn main() {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
+    machine::check_ulimit()?;
     interrupt::listen()?;
     render::notes::show();
     render::heartbeat::start()?;

@@ -35,7 +35,9 @@ impl ProofFiles {
 
     pub fn note_no_proof(&self) {
         for path in self.out.iter().chain(&self.lean) {
-            note(format_args!("There is no proof, so {} was not written.", path.display()));
+            let is_filled = path.metadata().is_ok_and(|file| file.len() > 0);
+            let left = if is_filled { ", and still holds an earlier proof" } else { "" };
+            note(format_args!("There is no proof, so {} was not written{left}.", path.display()));
         }
     }
 

@@ -254,3 +254,13 @@ fn lean_rejects_a_false_claim_and_a_false_table() {
         assert!(!is_accepted && said.contains(cause), "{file}: {said}");
     }
 }
+
+#[test]
+fn a_refutation_says_that_an_earlier_proof_is_still_in_its_file() {
+    let chomp = Sandbox::new();
+    let says_so = || chomp.status("prove k+3,k+1 --out proof").1.contains("an earlier proof");
+    assert!(!says_so() && !chomp.path("proof").exists());
+    chomp.text("prove k+2,k+1 --out proof");
+    let earlier = chomp.read("proof");
+    assert!(says_so() && chomp.read("proof") == earlier);
+}

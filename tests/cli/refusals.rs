@@ -77,6 +77,12 @@ fn vast_input_is_refused_in_a_small_address_space() {
         let output = chomp.after("ulimit -d 300000", &format!("census {board}"));
         assert_eq!(output.status.code(), Some(status), "{board}: {output:?}");
     }
+    for (limit, threads, status) in [(30_000, 2, 2), (120_000, 2, 0), (120_000, 16, 2)] {
+        let line = format!("eval pretrained --board 6x7 --threads {threads}");
+        let output = chomp.after(&format!("ulimit -d {limit}"), &line);
+        assert_eq!(output.status.code(), Some(status), "{limit}: {output:?}");
+        assert!(status == 0 || String::from_utf8(output.stderr).unwrap().contains("`ulimit`"));
+    }
     // The allocator's own reserve must leave most of a limit to the job.
     let refusal = chomp.after("ulimit -v 1500000", "census 25x25 --threads 2").stderr;
     let refusal = String::from_utf8(refusal).unwrap();

@@ -4,12 +4,26 @@ use std::fs;
 
 use crate::harness::{Sandbox, TINY};
 
+const TWINS: &str = "board = '3x3'\niterations = 1\nnetwork.body = 'windows'\n\
+    [variants.narrow]\nnetwork.width = 4\n[variants.wide]\nnetwork.width = 8";
+
 #[test]
 fn a_key_that_no_run_uses_is_refused_unless_it_only_stands_in_a_file() {
     let chomp = Sandbox::new();
     chomp.write("own.toml", "[variants.a]\nseed = 2\n[variants.b]\nseed = 3");
     chomp.write("list.toml", "[variants.a]\ntd.games = [1, 2]\n[variants.b]\nmethod = 'td'");
+    chomp.write("twins.toml", TWINS);
+    chomp.write("same.toml", "[variants.a]\n[variants.b]\nseed = 1");
     for (line, cause) in [
+        ("sweep twins.toml", "since `network.width` is ignored by the body `windows`"),
+        ("sweep same.toml", "the same run as `a,seed=1`"),
+        ("sweep quick --on slurm --dry-run --threads 8", "`slurm.cpus`"),
+        ("sweep quick --on slurm --dry-run --memory 1GB", "`slurm.memory`"),
+        ("sweep quick --on slurm --dry-run --set slurm.options=[--gpus-per-sock=1]", "use a GPU"),
+        (
+            "sweep quick --on slurm --dry-run --set slurm.options=[--tres-per-task=gres/gpu:1]",
+            "use a GPU",
+        ),
         ("train 4x5 --set network.width=8", "`network.width` would do nothing"),
         ("train 4x5 --set device=wgpu", "ignored by the body `windows`"),
         ("train 4x5 --set td.curriculum=0.5", "ignored by `until"),
@@ -35,6 +49,19 @@ fn a_key_that_no_run_uses_is_refused_unless_it_only_stands_in_a_file() {
     );
     chomp.text(&format!("sweep shared.toml {TINY} --out out"));
     assert!(chomp.read("out/seed=1/config.toml").contains("device = \"cpu\""));
+}
+
+#[test]
+fn a_folder_that_already_has_two_equal_runs_goes_on() {
+    let chomp = Sandbox::new();
+    for (name, width) in [("narrow", 4), ("wide", 8)] {
+        let shared = TWINS.split("[variants").next().unwrap();
+        chomp.write("one.toml", format!("{shared}[variants.{name}]\nnetwork.width = {width}"));
+        chomp.text("sweep one.toml --out out");
+    }
+    chomp.write("twins.toml", TWINS);
+    let left = chomp.text("sweep twins.toml --set iterations=2 --out out --dry-run");
+    assert_eq!(left, "narrow,seed=1\nwide,seed=1\n");
 }
 
 /// The learner is the judge of the table: a key that is refused must change no weight.

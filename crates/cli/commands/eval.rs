@@ -62,7 +62,7 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
-        let lab = Lab::new(self.table.attach(machine.solver())?, self.playing.device)?;
+        let lab = machine.lab_with(self.table.attach(machine.solver())?, self.playing.device)?;
         let mut players =
             self.playing.judged(&lab, slice::from_ref(&self.player), &self.illegality)?;
         let mut board = self.board.read(out.coords, &lab, &players)?;

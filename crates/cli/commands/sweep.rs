@@ -69,10 +69,16 @@ impl RunSweep {
         let config = source.read(|file| SweepConfig::read(file, &self.set))?;
         match self.on {
             Venue::Local => config.check_local()?,
-            Venue::Slurm => ensure!(
-                self.jobs.is_none(),
-                "--jobs is for this machine; on Slurm, put --array=%N in `slurm.options`"
-            ),
+            Venue::Slurm => {
+                ensure!(
+                    self.jobs.is_none(),
+                    "--jobs is for this machine; on Slurm, put --array=%N in `slurm.options`"
+                );
+                ensure!(
+                    !machine.is_limited(),
+                    "--threads and --memory are for this machine; on Slurm, set `slurm.cpus` and `slurm.memory`"
+                );
+            }
         }
         let path = self.out.unwrap_or_else(|| {
             let mut path = source.folder().into_os_string();

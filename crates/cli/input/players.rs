@@ -31,7 +31,7 @@ pub struct Playing {
     /// Save an exec: player's answers to this file, and use those that are in it
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// Use the saved answers although the engine's command or files have changed since
+    /// Use the saved answers from now on, although the engine's command or files have changed
     #[arg(long, requires = "answers")]
     keep_answers: bool,
 }
@@ -159,5 +159,27 @@ impl OutsideBox {
             players.iter_mut().for_each(|player| player.outside = Some(inner));
         }
         Ok(())
+    }
+}
+
+#[cfg(all(test, feature = "burn"))]
+mod tests {
+    use chomp_solver::Solver;
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    /// The lab is on the CPU, since a plain build can open no other device.
+    #[test]
+    fn a_device_is_refused_unless_some_player_would_run_on_it() {
+        let matches =
+            Playing::augment_args(Command::new("")).get_matches_from(["", "--device=wgpu"]);
+        let playing = Playing::from_arg_matches(&matches).unwrap();
+        let lab = Lab::new(Solver::default(), Device::Cpu).unwrap();
+        for name in ["exact", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/td-v1")] {
+            let refusal = playing.players(&lab, &[name.into()]).err().unwrap();
+            assert!(refusal.to_string().starts_with("--device is for the bodies"), "{refusal}");
+            assert!(playing.players(&lab, &[name.into(), "pretrained".into()]).is_ok());
+        }
     }
 }

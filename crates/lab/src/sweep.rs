@@ -9,7 +9,7 @@ mod summary;
 mod table;
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     ffi::OsString,
     fs::{self, File},
     num::NonZeroUsize,
@@ -27,7 +27,7 @@ pub use self::{
 };
 use crate::{
     LabError, Run, RunConfig,
-    config::Change,
+    config::{Change, settings::bad_key},
     files,
     run::{Destination, RunFolder, SWEEP_MANIFEST, Series},
 };
@@ -99,7 +99,27 @@ impl Sweep {
         }
         let mut sweep = Self { config, path: path.to_owned(), lock: OnceLock::new() };
         sweep.recognise_runs();
+        sweep.refuse_equal_runs()?;
         Ok(sweep)
+    }
+
+    /// One run under two names would pass for a comparison. A folder that has both may go on.
+    fn refuse_equal_runs(&self) -> Result<(), LabError> {
+        let mut seen = HashMap::new();
+        let is_stored = |run| RunFolder::has_config(&self.folder_of(run));
+        for run in &self.config.runs {
+            if let Some(first) = seen.insert(run.config.used_settings(), run)
+                && !(is_stored(first) && is_stored(run))
+            {
+                let since = first.config.changes_to(&run.config).into_iter().find_map(|change| {
+                    let cause = run.config.ignores(&change.key)?;
+                    Some(format!(", since `{}` is ignored by {cause}", change.key))
+                });
+                let cause = format!("it is the same run as `{}`", first.name);
+                return Err(bad_key(&run.name, cause + &since.unwrap_or_default()).into());
+            }
+        }
+        Ok(())
     }
 
     /// A run's name changes when a key becomes a list, and its config does not.

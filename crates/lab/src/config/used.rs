@@ -62,6 +62,12 @@ impl RunConfig {
         }
     }
 
+    /// The keys that its run uses, and their values, as a text to compare.
+    pub(crate) fn used_settings(&self) -> String {
+        let used = self.to_settings().0.into_iter().filter(|(key, _)| self.ignores(key).is_none());
+        used.map(|(key, value)| format!("{key}={value}\n")).collect()
+    }
+
     /// The setting by which its run would not do as a key and its value say, if it would not.
     pub(crate) fn disobeys(&self, key: &str, value: &Value) -> Option<String> {
         let is_cpu =

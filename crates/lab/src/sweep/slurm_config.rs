@@ -7,6 +7,8 @@ use crate::{
     config::settings::{Settings, bad_key},
 };
 
+const GPU_OPTIONS: [&str; 4] = ["gpus", "gpus-per-node", "gpus-per-socket", "gpus-per-task"];
+
 /// What each job asks for. The cluster's defaults fill in the rest.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -87,15 +89,12 @@ impl SlurmConfig {
 
     /// The GPUs of each job, as far as they are asked for in ways that are known here.
     pub fn booked_gpus(&self) -> u16 {
-        let resources = self.option("gres").unwrap_or_default().split(',');
-        let asked = resources.filter(|name| name.starts_with("gpu"));
-        let asked = asked.chain(
-            ["gpus", "gpus-per-node", "gpus-per-task"]
-                .into_iter()
-                .filter_map(|name| self.option(name)),
-        );
+        let lists = ["gres", "tres-per-task"].into_iter().filter_map(|name| self.option(name));
+        let resources = lists.flat_map(|list| list.split(','));
+        let asked = resources.filter(|name| name.trim_start_matches("gres/").starts_with("gpu"));
+        let asked = asked.chain(GPU_OPTIONS.into_iter().filter_map(|name| self.option(name)));
         let count =
-            |text: &str| text.rsplit(':').next().and_then(|it| it.parse().ok()).unwrap_or(1);
+            |text: &str| text.rsplit([':', '=']).next().and_then(|it| it.parse().ok()).unwrap_or(1);
         asked.map(count).chain(self.gpus).max().unwrap_or(0)
     }
 
@@ -163,8 +162,10 @@ fn checked(option: &str) -> Result<String, &'static str> {
         "mem",
         "mem-per-cpu",
         "gres",
+        "tres-per-task",
     ];
-    let name = heeded.into_iter().find(|whole| whole.starts_with(name)).unwrap_or(name);
+    let name =
+        heeded.into_iter().chain(GPU_OPTIONS).find(|whole| whole.starts_with(name)).unwrap_or(name);
     match (name, value) {
         ("array", _) => throttle
             .map(|most| format!("array=%{most}"))
