@@ -131,7 +131,7 @@ fn a_good_player_that_errs_is_scored_in_a_few_bits_a_position() {
     let truth = Solver::default().outcomes(&game).unwrap();
     let five_bits = Context::default().with_memory(game.state_count() * 5 / 8);
     let judge = Judge::new(&game, &truth).within(&five_bits);
-    let [good, wild] = [1.02, 3.0].map(|noise| logits(&game, &truth, noise, 1e-6));
+    let [good, wild] = [1.08, 3.0].map(|noise| logits(&game, &truth, noise, 1e-6));
     let card = judge.examine(&Valuer { logits: &good, claimed: Some(&good) }).unwrap().score();
     assert!(card.profile.accuracy.wrong() > 0);
     let refused = judge.examine(&Valuer { logits: &wild, claimed: Some(&wild) }).map(drop);
