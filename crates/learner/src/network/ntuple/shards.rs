@@ -86,7 +86,11 @@ pub(super) fn merge(
         });
     });
     head.set_weights(&mean(shards.iter().map(|shard| shard.head.weights())));
-    head.squares = mean(shards.iter().map(|shard| shard.head.squares.clone()));
+    // The sums take in every example, as on one thread. With only their mean, the head would take
+    // steps so large that mending the last few mistakes would keep making new ones.
+    for (index, sum) in head.squares.iter_mut().enumerate() {
+        *sum += shards.iter().map(|shard| shard.head.squares[index] - *sum).sum::<f32>();
+    }
 }
 
 fn mean(lists: impl ExactSizeIterator<Item = Vec<f32>>) -> Vec<f32> {

@@ -151,3 +151,19 @@ fn a_step_in_shards_averages_their_heads_and_takes_all_of_their_steps_in_the_tab
         assert!(error < 0.02 * norm(&mut part.map(|at| serial[at])), "{error}");
     }
 }
+
+#[test]
+fn a_step_in_shards_adds_every_example_to_adagrads_sums() {
+    let workers = Workers::new(2.try_into().unwrap(), crate::Device::Cpu).unwrap();
+    let (shape, bar) = (shape(false), Outlines::new("9x9".parse().unwrap()).unwrap());
+    let rng = &mut random::stream(6, 0);
+    let outlines: Vec<_> = (0..4 * SHARD).map(|_| bar.draw(0..=81, rng)).collect();
+    let targets: Vec<_> = outlines.iter().map(|_| Target::outcome(rng.random())).collect();
+    let [sharded, serial] = [true, false].map(|is_averaged| {
+        let mut network = shape.build(workers.backend(), &mut random::stream(7, 0));
+        let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.0, is_averaged };
+        network.step(bar.encode(&outlines), &targets, rates, &workers);
+        network.optimiser_state()
+    });
+    assert_close(&sharded, &serial);
+}
