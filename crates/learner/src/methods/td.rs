@@ -44,6 +44,11 @@ const MARGIN: f32 = 3.5;
 const UNSURE: f32 = 2.5;
 /// The passes of a round, after which the network is asked about the whole buffer again.
 const PASSES_A_ROUND: u32 = 3;
+/// During the check, up to so many more rounds follow while no more than this share of the buffer is
+/// wrong. Two positions that are much alike take turns at being wrong, and each turn would otherwise
+/// cost a slice of the check.
+const FINISHING_ROUNDS: u32 = 20;
+const NEARLY_FITTED: f64 = 2e-4;
 /// A won position leaves the buffer once its logit is below this.
 const FORGOTTEN: f32 = -4.5;
 /// A logit nearer to zero counts as wrong, since another processor might round it over.
@@ -206,6 +211,8 @@ impl<R: Game + Encode> Td<'_, R> {
     /// none wrong. Returns the mean loss of its steps.
     fn fit(&mut self, rng: &mut Stream, clock: &mut Stopwatch<'_>) -> Option<f32> {
         let (mut losses, mut passes) = (Vec::new(), self.config.passes);
+        let is_checking = matches!(self.schedule, Schedule::Checking { .. });
+        let mut spare_rounds = if is_checking { FINISHING_ROUNDS } else { 0 };
         while passes > 0 && !self.trainer.is_late() {
             let mut unsure = self.buffer.select(self.workers, |entry| entry.agreement() < MARGIN);
             if unsure.is_empty() {
@@ -234,8 +241,13 @@ impl<R: Game + Encode> Td<'_, R> {
             }
             self.predict();
             clock.lap("asking");
-            if self.buffer.count(self.workers, is_wrong) == 0 {
+            let wrong = self.buffer.count(self.workers, is_wrong);
+            if wrong == 0 {
                 break;
+            }
+            let is_nearly_fitted = wrong as f64 <= NEARLY_FITTED * self.buffer.len() as f64;
+            if passes == 0 && spare_rounds > 0 && is_nearly_fitted {
+                (passes, spare_rounds) = (PASSES_A_ROUND, spare_rounds - 1);
             }
         }
         (!losses.is_empty()).then(|| losses.iter().sum::<f32>() / losses.len() as f32)

@@ -27,7 +27,8 @@ pub struct TdConfig {
     pub reviews: usize,
     /// Whether a position is trained as lost only once every reply has an answer. Default true.
     pub probe: bool,
-    /// The most passes of training an iteration; with 0, the network never learns. Default 12.
+    /// The most passes of training an iteration, but for those that mend the check's last few
+    /// mistakes. With 0, the network never learns. Default 12.
     pub passes: u32,
     /// The most positions kept from one iteration to the next. Default 4000000.
     pub buffer: usize,
