@@ -22,6 +22,8 @@ pub(crate) struct Trainer<'a> {
     config: TrainingConfig,
     workers: &'a Workers,
     steps_taken: u64,
+    /// See [`Rates::is_settling`].
+    pub is_settling: bool,
     /// The steps of the whole run, if its method takes as many in every iteration.
     steps_in_all: Option<u64>,
     /// The share of the run that is over, where that is more than its steps say.
@@ -52,6 +54,7 @@ impl<'a> Trainer<'a> {
             config,
             workers,
             steps_taken: 0,
+            is_settling: false,
             steps_in_all: None,
             progress: 0.0,
             momentum: MOMENTUM,
@@ -124,6 +127,7 @@ impl<'a> Trainer<'a> {
             adam: adam_rate * share,
             adagrad: adagrad_rate,
             is_averaged: averaged,
+            is_settling: self.is_settling,
         }
     }
 

@@ -49,6 +49,8 @@ const PASSES_A_ROUND: u32 = 3;
 /// cost a slice of the check.
 const FINISHING_ROUNDS: u32 = 20;
 const NEARLY_FITTED: f64 = 2e-4;
+/// If an iteration of the check begins with no more than this share wrong, the network only settles.
+const SETTLING: f64 = 1e-3;
 /// A won position leaves the buffer once its logit is below this.
 const FORGOTTEN: f32 = -4.5;
 /// A logit nearer to zero counts as wrong, since another processor might round it over.
@@ -212,6 +214,9 @@ impl<R: Game + Encode> Td<'_, R> {
     fn fit(&mut self, rng: &mut Stream, clock: &mut Stopwatch<'_>) -> Option<f32> {
         let (mut losses, mut passes) = (Vec::new(), self.config.passes);
         let is_checking = matches!(self.schedule, Schedule::Checking { .. });
+        let few = SETTLING * self.buffer.len() as f64;
+        self.trainer.is_settling =
+            is_checking && self.buffer.count(self.workers, is_wrong) as f64 <= few;
         let mut spare_rounds = if is_checking { FINISHING_ROUNDS } else { 0 };
         while passes > 0 && !self.trainer.is_late() {
             let mut unsure = self.buffer.select(self.workers, |entry| entry.agreement() < MARGIN);

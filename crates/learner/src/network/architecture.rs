@@ -148,6 +148,8 @@ pub(crate) struct Rates {
     pub adagrad: f64,
     /// Whether an n-tuple network trains shards side by side, and averages them.
     pub is_averaged: bool,
+    /// Whether an n-tuple network is to mend a few mistakes, and change as little else as it can.
+    pub is_settling: bool,
 }
 
 /// The name and shape of a parameter.

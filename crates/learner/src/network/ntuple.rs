@@ -36,6 +36,8 @@ use crate::{Workers, device::Backend, random::Stream};
 /// Few positions are lost, so that is what an untrained network says.
 const FIRST_BIAS: f32 = -2.0;
 const TABLE_DEVIATION: f32 = 0.05;
+/// The share of its rate at which the table settles.
+const SETTLING: f32 = 0.3;
 
 /// The two bodies differ only in the keys that they make of a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -150,16 +152,18 @@ impl Network for NTuple {
         workers: &Workers,
     ) -> f32 {
         let (level, rate) = (self.level, rates.adagrad as f32);
+        // Every position passes through the head, so any step there would upset some.
+        let (rate, head_rate) =
+            if rates.is_settling { (SETTLING * rate, 0.0) } else { (rate, rate) };
         if !rates.is_averaged || targets.len() <= 2 * SHARD {
             let (slots, table, head) = (self.slots(positions), &mut self.table, &mut self.head);
-            let loss =
-                dispatch!(level, simd => kernel::train(simd, table, head, &slots, targets, rate));
+            let loss = dispatch!(level, simd => kernel::train(simd, table, head, &slots, targets, [rate, head_rate]));
             return loss / targets.len() as f32;
         }
         let shards = iter::zip(positions.chunks(SHARD), targets.chunks(SHARD));
         let shards = workers.map(shards, |(positions, targets)| {
             let (layers, examples) = ((&self.table, &self.head), (&self.slots(positions), targets));
-            dispatch!(level, simd => Shard::learn(simd, layers, examples, rate, workers))
+            dispatch!(level, simd => Shard::learn(simd, layers, examples, head_rate, workers))
         });
         shards::merge(level, (&mut self.table, &mut self.head), &shards, rate, workers);
         shards.iter().map(|shard| shard.loss).sum::<f32>() / targets.len() as f32

@@ -64,8 +64,9 @@ pub(super) fn train<S: Simd>(
     head: &mut Head,
     slots: &Slots,
     targets: &[Target],
-    rate: f32,
+    rates: [f32; 2],
 ) -> f32 {
+    let [rate, head_rate] = rates;
     let (mut errors, mut losses) = (Vec::new(), 0.0);
     for block in blocks(slots) {
         // Read only to bring the whole block's rows into the cache at once.
@@ -79,7 +80,7 @@ pub(super) fn train<S: Simd>(
         for index in block {
             let embedded = table.embed(simd, slots.of(index));
             let (loss, gradient) =
-                head.learn(simd, (&embedded, &targets[index]), &mut errors, rate);
+                head.learn(simd, (&embedded, &targets[index]), &mut errors, head_rate);
             losses += loss;
             let Some(gradient) = gradient else { continue };
             for slot in slots.of(index).iter().map(|&slot| slot as usize) {

@@ -104,7 +104,14 @@ fn a_step_is_adagrad_on_the_gradient_that_burn_finds() {
         |index: usize| before[index] - 0.1 * gradient[index] / squares[group(index).0].sqrt();
 
     let target = Target { is_lost: true, policy: vec![(1, 0.25), (2, 1.5), (3, 0.0)] };
-    let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.1, is_averaged: false };
+    let rates = Rates {
+        muon: 0.0,
+        momentum: 0.95,
+        adam: 0.0,
+        adagrad: 0.1,
+        is_settling: false,
+        is_averaged: false,
+    };
     let found_loss = network.step(bar.encode(&[outline]), &[target], rates, &workers);
     assert_close(&[found_loss], &[loss.into_scalar::<f32>()]);
     assert_close(&network.weights(), &(0..before.len()).map(stepped).collect::<Vec<_>>());
@@ -137,7 +144,14 @@ fn a_step_in_shards_averages_their_heads_and_takes_all_of_their_steps_in_the_tab
         let mut network = shape.build(workers.backend(), &mut random::stream(5, 0));
         let before = network.weights();
         network.set_optimiser_state(&vec![1e8; SLOTS + 2], 0);
-        let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.1, is_averaged };
+        let rates = Rates {
+            muon: 0.0,
+            momentum: 0.95,
+            adam: 0.0,
+            adagrad: 0.1,
+            is_settling: false,
+            is_averaged,
+        };
         network.step(bar.encode(outlines), targets, rates, &workers);
         Vec::from_iter(iter::zip(network.weights(), before).map(|(after, before)| after - before))
     };
@@ -161,7 +175,14 @@ fn a_step_in_shards_adds_every_example_to_adagrads_sums() {
     let targets: Vec<_> = outlines.iter().map(|_| Target::outcome(rng.random())).collect();
     let [sharded, serial] = [true, false].map(|is_averaged| {
         let mut network = shape.build(workers.backend(), &mut random::stream(7, 0));
-        let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.0, is_averaged };
+        let rates = Rates {
+            muon: 0.0,
+            momentum: 0.95,
+            adam: 0.0,
+            adagrad: 0.0,
+            is_settling: false,
+            is_averaged,
+        };
         network.step(bar.encode(&outlines), &targets, rates, &workers);
         network.optimiser_state()
     });

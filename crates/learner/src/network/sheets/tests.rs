@@ -29,7 +29,14 @@ fn the_loss_of_a_line_is_what_the_logits_of_its_positions_add_up_to() {
     let line: Vec<_> = (9..=30).map(|first| bar([first, 9, 4])).collect();
     let logits = network.outputs(Positions::Bars(home, &line), Padding::Full);
     let chances: Vec<_> = logits.iter().map(|logit| (1.0 + (-logit).exp()).recip()).collect();
-    let rates = Rates { muon: 0.0, momentum: 0.95, adam: 0.0, adagrad: 0.0, is_averaged: false };
+    let rates = Rates {
+        muon: 0.0,
+        momentum: 0.95,
+        adam: 0.0,
+        adagrad: 0.0,
+        is_averaged: false,
+        is_settling: false,
+    };
     for (is_lost, likelihood) in [(true, chances[21]), (false, 1.0 - chances.iter().sum::<f32>())] {
         let last = Positions::Bars(home, &line[21..]);
         let loss = network.step(last, &[Target::outcome(is_lost)], rates, &workers);

@@ -184,8 +184,14 @@ mod tests {
         let config = OptimiserConfig { has_muon: true, beta_2: 0.999, clip_norm: None };
         let mut optimiser =
             Optimiser::new(config, std::slice::from_ref(&layout), parameters.clone());
-        let rates =
-            Rates { muon: 0.02, momentum: 0.95, adam: 0.005, adagrad: 0.1, is_averaged: false };
+        let rates = Rates {
+            muon: 0.02,
+            momentum: 0.95,
+            adam: 0.005,
+            adagrad: 0.1,
+            is_averaged: false,
+            is_settling: false,
+        };
         for step in 0..2_000 {
             let gradients = of([f32::from(step == 0), 0.0, 0.0, 1.0]);
             parameters = optimiser.step(parameters, vec![gradients], rates, &workers);
