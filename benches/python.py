@@ -1,6 +1,7 @@
 """Times every call of the Python package on a small and a large input, as CSV.
 
-Each row has the median of three rounds, and its ratio to one sieve of 16x16 in the same run.
+Each row has the median of three rounds, or one round if that takes over a second, and its ratio to one
+sieve of 16x16 in the same run.
 """
 
 import csv
@@ -30,7 +31,8 @@ def seconds(job: Job) -> float:
         job()
         return time.perf_counter() - began
 
-    return statistics.median(once() for _ in range(3))
+    first = once()
+    return first if first > 1 else statistics.median([first, once(), once()])
 
 
 def last_cell(positions: Rows) -> Rows:

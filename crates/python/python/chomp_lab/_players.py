@@ -147,6 +147,14 @@ def as_plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
+def keys_of(positions: Integers) -> NDArray[Any]:
+    """A key for each position: a number where that fits, since bytes are slow to sort."""
+    base, rows = int(positions.max(initial=0)) + 1, positions.shape[1]
+    if base ** min(rows, 64) < 2**63:
+        return positions @ base ** np.arange(rows, dtype=np.int64)
+    return np.ascontiguousarray(positions).view(f"V{positions.itemsize * rows}").ravel()
+
+
 class Greedy:
     """See `from_value`. Unlike a closure, it can be pickled."""
 
@@ -161,8 +169,7 @@ class Greedy:
         given, board = batch(positions), self._chomp_board
         parents, bites, left = children(given)
         # Siblings share children, so each is valued once.
-        keys = np.ascontiguousarray(left).view(f"V{left.itemsize * left.shape[1]}").ravel()
-        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        _, firsts, places = np.unique(keys_of(left), return_index=True, return_inverse=True)
         missing_rows = 0 if board is None else max(0, _native.board(board)[0] - left.shape[1])
         distinct = np.pad(left[firsts], [(0, 0), (0, missing_rows)])
         scores = np.full((*given.shape, given.max()), -np.inf)
