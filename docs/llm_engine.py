@@ -4,6 +4,10 @@
     chomp eval 'exec:python3 llm_engine.py --model NAME' --board 4x5 --samples 50 --budget 50 \
         --illegal wrong --timeout 600 --answers transcripts.jsonl
 
+Only an answer that is marked by `BITE:` or `\\boxed{}`, outside any thinking, is read. The mark must
+end the reply, or else agree with all the others, and any other reply counts as declined. Each
+prompt, reply, reasoning and count of tokens is saved by `--answers`.
+
 The client reads OPENAI_BASE_URL and OPENAI_API_KEY. It retries as the API asks: after a lost
 connection, and at statuses 408, 409, 429 and from 500 up, waiting as long as `Retry-After` says.
 Any other failure, a spent quota or a reply that was cut short stops the engine, and is not scored.
