@@ -91,7 +91,7 @@ fn checkpoints_are_scored_while_the_run_goes_on_and_the_learner_is_none_the_wise
 
     chomp.text(&format!("{line} --set iterations=6 --out plain"));
     let (_, progress) = chomp.status(&format!("{scored} --set iterations=6 --out scored"));
-    assert!(progress.contains("accuracy 0.") && progress.contains(" certified"), "{progress}");
+    assert!(progress.contains("accuracy 0.") && progress.contains(" at iteration 4"), "{progress}");
     let weights = |run: &str| fs::read(chomp.path(run).join("checkpoints/000006.ckpt")).unwrap();
     assert!(weights("plain") == weights("scored"));
 

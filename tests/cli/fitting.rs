@@ -64,6 +64,10 @@ fn what_is_no_board_or_too_large_a_one_is_refused_with_the_cause() {
         ("train 14x15 --memory 50MB", "training on 14x15"),
         ("train alphazero --set until=perfect", "no check of its own"),
         ("train 3x3 --set until=ever", "until"),
+        ("train 3x3 --set board=7,6,5", "7,6,5 is a position, and not a board"),
+        ("train 3x3 --set board=3x3,4x4", "as [3x3,4x4]"),
+        ("train nim --set train_within=nim␣1,2", "only for Chomp"),
+        ("train nim --set train_within=2x2", "only for Chomp"),
     ] {
         chomp.refuses(line, cause);
     }
@@ -77,7 +81,7 @@ fn the_command_of_each_verdict_leads_to_perfection() {
         ("train 7x8 --set iterations=20", "--set iterations=40"),
         ("train td-10x11 --set board=7x8 --set iterations=10", "--set until=perfect"),
         ("train 7x8 --set iterations=60 --set td.buffer=100", "The buffer is too small"),
-        ("train 7x8 --set iterations=80 --set network.slots=8", "The network seems too small"),
+        ("train 7x8 --set iterations=200 --set network.slots=8", "The network seems too small"),
     ] {
         let mut text = chomp.text(line);
         assert!(text.contains("Not perfect: it is wrong in") && text.contains(cause), "{text}");
@@ -90,6 +94,29 @@ fn the_command_of_each_verdict_leads_to_perfection() {
     }
     let text = chomp.text(&format!("train quick {TINY} --out it's␣$here"));
     assert!(text.ends_with("chomp train --resume \"it's \"'$here' --set iterations=4\n"), "{text}");
+}
+
+#[test]
+fn a_network_that_only_needs_more_time_is_not_called_too_small() {
+    let chomp = Sandbox::new();
+    let line = "train 8x9 --set network.slots=300";
+    for iterations in [30, 38, 44] {
+        let stopped = chomp.text(&format!("{line} --set iterations={iterations}"));
+        assert!(next_command(&stopped).starts_with("train --resume"), "{stopped}");
+    }
+    let (status, said) = chomp.status(line);
+    assert!(status == 0 && said.contains("Scoring") && !said.contains("too small"), "{said}");
+    assert!(chomp.read("runs/8x9-4/score.json").contains("\"perfect\":true"));
+}
+
+#[test]
+fn a_run_that_has_mastered_its_box_says_why_it_is_not_perfect() {
+    let chomp = Sandbox::new();
+    for config in ["6x7", "quick --set method=memory_only --set board=6x7"] {
+        let text = chomp.text(&format!("train {config} --set train_within=3x3"));
+        let reason = "It has mastered 3x3, and `train_within` kept it from the rest.\n";
+        assert!(text.contains("Not perfect") && text.ends_with(reason), "{text}");
+    }
 }
 
 #[test]

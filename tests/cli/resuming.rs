@@ -37,7 +37,7 @@ fn train(method: &str, iterations: u32, run: &str) -> String {
     let steps = if has_steps { "--set training.steps=20" } else { "" };
     format!(
         "train quick.toml {TINY} --set board=6x7 {steps} --set save_seconds=0 \
-         --set method={method} --set iterations={iterations} --out {run}"
+         --set checkpoint_every=10 --set method={method} --set iterations={iterations} --out {run}"
     )
 }
 

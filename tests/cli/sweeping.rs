@@ -29,8 +29,8 @@ fn a_sweep_gives_the_runs_that_train_gives_and_their_means() {
     for (cell, expected) in rows[2][3..].iter().zip([(a + b + c) / 3.0, spread]) {
         assert!(expected > 0.0 && (cell.parse::<f64>().unwrap() - expected).abs() < 1e-6);
     }
-    for file in ["runs.csv", "curves.csv"] {
-        assert_eq!(chomp.read(&format!("runs/grid-sweep/{file}")).lines().count(), 7);
+    for (file, lines) in [("runs.csv", 7), ("curves.csv", 13)] {
+        assert_eq!(chomp.read(&format!("runs/grid-sweep/{file}")).lines().count(), lines);
     }
 
     assert_eq!(chomp.text(&format!("sweep grid.toml {TINY} --dry-run")), "");
@@ -180,5 +180,5 @@ fn seeds_that_were_scored_on_different_boards_have_no_mean() {
     let longer = chomp.json("train --resume out/seed=1 --set iterations=3 --memory 12MB");
     let curve = chomp.read("out/seed=1/curve.jsonl");
     let boards = curve.lines().map(|line| line.parse::<Value>().unwrap()["board"].clone());
-    assert_eq!(Vec::from_iter(boards), vec![longer["board"].clone(); 2]);
+    assert_eq!(Vec::from_iter(boards), vec![longer["board"].clone(); 3]);
 }

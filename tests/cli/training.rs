@@ -20,7 +20,6 @@ fn a_run_learns_and_leaves_a_folder_that_eval_agrees_with() {
     }
     assert_eq!(serde_json::from_str::<Value>(&chomp.read("mine/score.json")).unwrap(), trained);
     assert_eq!(chomp.iterations_logged("mine"), 20);
-    assert_eq!(chomp.list("mine/checkpoints").len(), 2);
 }
 
 #[test]

@@ -1,11 +1,16 @@
-use std::{io::Write, path::PathBuf, time::Instant};
+use std::{
+    io::Write,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use chomp_learner::{Device, Until};
 use chomp_runs::{
-    FinishedRun, Run, RunConfig, RunSource, TrainRequest, TrainingEvent, TrainingProgress, Verdict,
+    FinishedRun, Run, RunSource, TrainRequest, TrainingEvent, TrainingProgress, Verdict,
     supervision_mark,
 };
+use indicatif::HumanDuration;
 
 use super::Session;
 use crate::{
@@ -54,7 +59,10 @@ impl Train {
             TrainingEvent::Iterated(progress) => {
                 display.iter_mut().for_each(|it| it.show(progress))
             }
-            TrainingEvent::Ended => display = None,
+            TrainingEvent::Ended => {
+                display = None;
+                note("Training is over. Scoring it against the exact solver");
+            }
         };
         let request = TrainRequest {
             source,
@@ -95,63 +103,44 @@ impl Train {
 
 /// A run's progress. While it lives, Ctrl-C lets the run save itself.
 struct Display {
-    config: RunConfig,
-    positions: f64,
-    /// What follows the number of an iteration.
-    of_all: String,
-    meter: ProgressMeter,
+    meter: Option<ProgressMeter>,
+    /// When a new run began. One that is resumed takes its pace from its first iteration on.
+    began: Option<Instant>,
     _hold: Hold,
 }
 
 impl Display {
     fn new(run: &Run, positions: f64) -> Self {
-        let (config, path) = (run.config().clone(), run.path().display());
+        let (config, path) = (run.config(), run.path().display());
         let (board, method, seed) = (&config.board, config.method, config.seed);
         let network = run.weights().map_or(String::new(), |weights| {
             format!(" ({}, {weights} weights)", config.network.body)
         });
         let mark = supervision_mark(method.is_supervised());
-        let of_all = if config.until == Until::Perfect {
-            String::new()
-        } else {
-            format!(" of {}", config.iterations)
-        };
         run.notes().iter().for_each(note);
         match run.resumed_from() {
-            Some(done) => {
-                note(format_args!("Resuming {path}{mark} after iteration {done}{of_all}"))
-            }
+            Some(done) => note(format_args!("Resuming {path}{mark} after iteration {done}")),
             None => note(format_args!(
                 "Learning {board} ({positions:.0} positions) by {method}{mark}{network} from seed {seed}, into {path}"
             )),
         }
-        let done = f64::from(run.resumed_from().unwrap_or(0)) / f64::from(config.iterations);
-        let meter = ProgressMeter::new(STEPS as u64, Instant::now()).after((done * STEPS) as u64);
-        Self { config, positions, of_all, meter, _hold: Hold::new() }
+        if config.until == Until::Perfect {
+            let budget = config.budget();
+            note(format_args!("It stops when its own check passes, or at its budget of {budget}"));
+        }
+        let began = run.resumed_from().is_none().then(Instant::now);
+        Self { meter: None, began, _hold: Hold::new() }
     }
 
-    fn show(
-        &mut self,
-        TrainingProgress { metrics, spent, latest_score, .. }: TrainingProgress<'_>,
-    ) {
-        let (iteration, visited) = (metrics.iteration, metrics.visited);
-        let loss = match (metrics.heads, metrics.loss) {
-            (Some(heads), _) => format!(
-                "policy loss {:.4}, value loss {:.4}, ",
-                heads.policy_loss, heads.value_loss
-            ),
-            (None, loss) => loss.map(|loss| format!("loss {loss:.4}, ")).unwrap_or_default(),
+    fn show(&mut self, progress: TrainingProgress<'_>) {
+        let began = self.began.unwrap_or_else(Instant::now);
+        let Some(done) = progress.spent.map(|spent| (spent * STEPS) as u64) else {
+            let time = HumanDuration(Duration::from_secs_f64(progress.seconds));
+            let meter = self.meter.get_or_insert_with(|| ProgressMeter::open_ended(began));
+            return meter.show(format!("After {time:#}: {progress}"));
         };
-        let seen = match self.config.method.keeps_tables() {
-            true => format!("{:.1}% of the board visited", 100.0 * visited as f64 / self.positions),
-            false => format!("{visited} in the buffer"),
-        };
-        let score = latest_score.map_or(String::new(), |point| {
-            // Rounded down, so that 1.0000 means perfect.
-            let accuracy = (point.accuracy * 1e4).floor() / 1e4;
-            format!("accuracy {accuracy:.4}, {} certified, ", point.certified_rectangles)
-        });
-        let message = format!("iteration {iteration}{}, {score}{loss}{seen}", self.of_all);
-        self.meter.update((spent * STEPS) as u64, message);
+        let earlier = if self.began.is_some() { 0 } else { done };
+        let new = || ProgressMeter::new(STEPS as u64, began).after(earlier);
+        self.meter.get_or_insert_with(new).update(done, progress);
     }
 }

@@ -22,6 +22,10 @@ pub fn note(message: impl Display) {
     BARS.suspend(|| _ = writeln!(io::stderr(), "{message}"));
 }
 
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
+}
+
 #[derive(Debug)]
 pub struct ProgressMeter {
     bar: ProgressBar,
@@ -34,10 +38,17 @@ pub struct ProgressMeter {
 
 impl ProgressMeter {
     pub fn new(total: u64, began: Instant) -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:16} {wide_msg}").expect("the template is valid");
-        let bar = ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::new(total)
+            .with_style(style("{bar:16} {wide_msg}"))
+            .with_finish(ProgressFinish::AndClear);
         Self { bar: BARS.add(bar), total, earlier: 0, began, next_line: LEAST_BETWEEN_LINES }
+    }
+
+    /// For work whose end is not known, which has no bar and is shown by [`Self::show`].
+    pub fn open_ended(began: Instant) -> Self {
+        let meter = Self::new(0, began);
+        meter.bar.set_style(style("{wide_msg}"));
+        meter
     }
 
     pub fn after(self, earlier: u64) -> Self {
@@ -49,12 +60,19 @@ impl ProgressMeter {
         let pace = elapsed.as_secs_f64() / (done - self.earlier) as f64;
         let left = Duration::try_from_secs_f64(pace * self.total.saturating_sub(done) as f64);
         let Ok(left) = left.map(HumanDuration) else { return };
-        let line = format!("{:3.0}%, {left:#} left: {message}", (100.0 * share).floor());
+        if done == self.total {
+            self.next_line = Duration::ZERO;
+        }
+        self.bar.set_position(done);
+        self.show(format!("{:3.0}%, {left:#} left: {message}", (100.0 * share).floor()));
+    }
+
+    pub fn show(&mut self, line: String) {
+        let elapsed = self.began.elapsed();
         if !self.bar.is_hidden() {
             silence::reset();
-            self.bar.set_position(done);
             self.bar.set_message(line);
-        } else if elapsed >= self.next_line || done == self.total {
+        } else if elapsed >= self.next_line {
             note(line);
             // Ever further apart, so that a day's job does not flood its log.
             self.next_line = elapsed + LEAST_BETWEEN_LINES.max(elapsed / 10);

@@ -30,6 +30,8 @@ use crate::{AnyBoard, ConfigError};
 /// The name of the network that comes with the lab.
 pub(crate) const PRETRAINED_NAME: &str = "pretrained";
 
+const ONLY_BARS_HAVE_BOXES: &str = "it is only for Chomp, and takes a bar such as 5x6";
+
 /// The keys that are not the learner's.
 const RUN_KEYS: [&str; 9] = [
     "board",
@@ -62,9 +64,9 @@ pub struct RunConfig {
     pub start_from: Option<String>,
     /// Where the network runs. Default `cpu`.
     pub device: Device,
-    /// Iterations between checkpoints; with 0, only the last is kept. Default 10.
+    /// Iterations between checkpoints; with 0, the run keeps a few for its curve. Default 0.
     pub checkpoint_every: u32,
-    /// Whether to score every checkpoint. Default false.
+    /// Whether to score every checkpoint in full, however long that takes. Default false.
     pub score_checkpoints: bool,
     /// Seconds between saves of the state to resume from; with 0, every iteration. Default 3.
     pub save_seconds: u32,
@@ -88,7 +90,7 @@ impl Default for RunConfig {
             max_cpu_seconds: None,
             start_from: None,
             device: Device::Cpu,
-            checkpoint_every: 10,
+            checkpoint_every: 0,
             score_checkpoints: false,
             save_seconds: 3,
         }
@@ -145,12 +147,16 @@ impl RunConfig {
             }
             match value {
                 Value::String(text) if is_unbracketed_list(key, text) => {
-                    return Err(bad_key(
-                        key,
-                        format!(
-                            "write a list in brackets, as [{text}], for `chomp sweep`; or a number with no commas"
-                        ),
-                    ));
+                    let or = if is_board(key) { "" } else { "; or a number with no commas" };
+                    let cure = format!("write a list in brackets, as [{text}], for `chomp sweep`");
+                    return Err(bad_key(key, cure + or));
+                }
+                Value::String(text) if is_board(key) && is_position(text) => {
+                    let cause = format!("{text} is a position, and not a board such as 3x7");
+                    return Err(bad_key(key, cause));
+                }
+                Value::String(text) if key == "train_within" && is_named(text) => {
+                    return Err(bad_key(key, ONLY_BARS_HAVE_BOXES));
                 }
                 Value::String(text) if key == "board" => {
                     let board = AnyBoard::load(text, Coords::Standard, folder);
@@ -191,6 +197,9 @@ impl RunConfig {
             }
         }
         match self.train_within {
+            Some(_) if self.board.relative().is_some() => {
+                Err(bad_key("train_within", ONLY_BARS_HAVE_BOXES))
+            }
             Some(inner) if !matches!(self.board, AnyBoard::Chomp(bar) if bar.contains(inner)) => {
                 Err(bad_key("train_within", format!("{inner} is no bar inside {}", self.board)))
             }
@@ -206,6 +215,19 @@ impl RunConfig {
     /// The keys and values of its budgets of wall time and of CPU time.
     pub(crate) fn time_budgets(&self) -> [(&'static str, Option<f64>); 2] {
         [("max_seconds", self.max_seconds), ("max_cpu_seconds", self.max_cpu_seconds)]
+    }
+
+    /// Its budget in words, such as `500 iterations or 300 seconds`.
+    pub fn budget(&self) -> String {
+        let limits = [
+            (Some(f64::from(self.iterations)), "iteration"),
+            (self.max_seconds, "second"),
+            (self.max_cpu_seconds, "CPU second"),
+        ];
+        let words = |(limit, unit): (Option<f64>, &str)| {
+            limit.map(|limit| format!("{limit} {unit}{}", if limit == 1.0 { "" } else { "s" }))
+        };
+        Vec::from_iter(limits.into_iter().filter_map(words)).join(" or ")
     }
 
     /// The share of its tighter budget of time that so many wall and CPU seconds are.
@@ -251,10 +273,24 @@ impl RunConfig {
     }
 }
 
-/// Heaps, posets and paths have commas of their own.
+/// Heaps, posets, positions and paths have commas of their own.
 fn is_unbracketed_list(key: &str, text: &str) -> bool {
-    let is_named = key == "board" && text.trim_start().starts_with(char::is_alphabetic);
-    text.contains(',') && key != "start_from" && !is_named
+    let has_own_commas = is_board(key) && (is_named(text) || is_position(text));
+    text.contains(',') && key != "start_from" && !has_own_commas
+}
+
+fn is_board(key: &str) -> bool {
+    key == "board" || key == "train_within"
+}
+
+/// Whether a board begins with its kind, as `nim 1,3` does.
+fn is_named(board: &str) -> bool {
+    board.trim_start().starts_with(char::is_alphabetic)
+}
+
+/// Whether a text is the lengths of several rows.
+fn is_position(text: &str) -> bool {
+    text.contains(',') && text.split(',').all(|length| length.trim().parse::<u32>().is_ok())
 }
 
 /// A player's path as it can be found from anywhere. It is looked for in `folder`, and then in the

@@ -17,20 +17,31 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), LabError> {
     write_whole(path, |file| file.write_all(bytes))
 }
 
+/// Does not wait for the disk, so it is for a file that may be lost if the power fails.
+pub(crate) fn write_unsynced(path: &Path, bytes: &[u8]) -> Result<(), LabError> {
+    write_and_rename(path, |mut file| file.write_all(bytes))
+}
+
 /// Writes a file that appears under its name whole, or not at all.
 pub fn write_whole(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), LabError> {
-    let partial = path.with_added_extension(PARTIAL);
-    let write = || {
-        let mut file = BufWriter::new(File::create(&partial)?);
+    write_and_rename(path, |file| {
+        let mut file = BufWriter::new(file);
         fill(&mut file)?;
-        file.into_inner()?.sync_all()?;
-        fs::rename(&partial, path)?;
-        sync_folder_of(path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(unwritable(path))
+        file.into_inner()?.sync_all()
+    })?;
+    sync_folder_of(path).map_err(unwritable(path))
+}
+
+fn write_and_rename(
+    path: &Path,
+    fill: impl FnOnce(File) -> io::Result<()>,
+) -> Result<(), LabError> {
+    let partial = path.with_added_extension(PARTIAL);
+    let written = File::create(&partial).and_then(fill).and_then(|()| fs::rename(&partial, path));
+    written.inspect_err(|_| drop(fs::remove_file(&partial))).map_err(unwritable(path))
 }
 
 /// A rename is not on the disk until its folder is.

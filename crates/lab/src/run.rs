@@ -162,6 +162,6 @@ impl Run {
         for series in [Series::States, Series::Checkpoints, Series::Weights] {
             folder.prune(series, |iteration| iteration <= done)?;
         }
-        MetricsLog::open(folder, done, self.config.score_checkpoints)
+        MetricsLog::open(folder, done)
     }
 }

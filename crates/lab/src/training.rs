@@ -1,23 +1,26 @@
 //! From a config to a scored run. Only the supervised method is given anything of the solver's.
 
+mod allowance;
+mod checkpoints;
 mod iterations;
+mod progress;
 mod shortage;
+mod spacing;
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use chomp_learner::{Learner, LearnerError, Metrics, Model, Syllabus};
+use chomp_learner::{Learner, LearnerError, Model, Syllabus};
 use chomp_rules::{Board, Chomp, Coords, Encode, Game, Outlines, State};
 use chomp_solver::Solvable;
 
-pub use self::shortage::Shortage;
-pub(crate) use self::shortage::Shortages;
+pub use self::{progress::TrainingProgress, shortage::Shortage};
 use crate::{
-    AnyBoard, ConfigSource, CurvePoint, FinishedRun, Lab, LabError, Run, RunConfig, files,
+    AnyBoard, ConfigSource, FinishedRun, Lab, LabError, Run, RunConfig, files,
     run::{Destination, RunFolder, SavedState},
-    scoring::{CheckpointScorer, Footprint},
+    scoring::Footprint,
 };
 
 /// What a run is made from.
@@ -56,19 +59,6 @@ pub enum TrainingEvent<'a> {
     Iterated(TrainingProgress<'a>),
     /// Training is over and saved, and scoring begins.
     Ended,
-}
-
-/// How far a run has come.
-#[derive(Clone, Copy, Debug)]
-pub struct TrainingProgress<'a> {
-    /// What the last iteration did.
-    pub metrics: &'a Metrics,
-    /// The wall time of training, over all of the run's processes.
-    pub seconds: f64,
-    /// The share of its budget that is spent: of its iterations, or of its time if that is more.
-    pub spent: f64,
-    /// With `score_checkpoints`, the scores of the latest checkpoint.
-    pub latest_score: Option<&'a CurvePoint>,
 }
 
 /// What only the learner knows of a run that has done all its iterations.
@@ -113,14 +103,8 @@ impl Lab {
             let mut run = resumed.map_or_else(|| Run::create(&destination, config.clone()), Ok)?;
             run.weights = learner.weight_count();
             observe(TrainingEvent::Began(&run, needs.positions));
-            let (learner, log) = iterations::train(
-                lab,
-                &mut run,
-                learner,
-                model.as_deref(),
-                lab.live_scorer(&config, needs),
-                observe,
-            )?;
+            let (learner, log) =
+                iterations::train(lab, &mut run, learner, model.as_deref(), needs, observe)?;
             let states = if config.method.keeps_tables() { needs.positions as u64 } else { 0 };
             let visited = (0..states).map(|state| learner.has_visited(State(state))).collect();
             Ok((run, Learned { visited, is_self_checked: learner.is_perfect() }, log))
@@ -144,14 +128,6 @@ impl Lab {
             }
         };
         Ok((source.read(|file| RunConfig::read(file, settings))?, source.folder()))
-    }
-
-    /// Where scoring does not fit beside training, checkpoints are scored afterwards.
-    fn live_scorer(&self, config: &RunConfig, needs: Needs) -> Option<CheckpointScorer<'_>> {
-        let scoring =
-            self.check_scoring(&self.board_to_score(&config.board), Footprint::PLAYER).ok()?;
-        let fits = self.context().memory().check("", needs.bytes + scoring).is_ok();
-        (config.score_checkpoints && fits).then(|| CheckpointScorer::new(self, &config.board))
     }
 
     /// Lends out a new learner, if its run can be trained and then scored within the limits. A bar

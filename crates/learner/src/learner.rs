@@ -7,7 +7,7 @@ use crate::{
     Body, Checkpoint, Deadline, ExternalNetwork, HeadMetrics, LearnerConfig, LearnerError,
     Provenance, Syllabus, Until, Workers,
     config::is_default,
-    methods::{Algorithm, Report, Round, Setup},
+    methods::{Algorithm, Round, Setup},
     network::{External, Model, recording},
     random,
     stopwatch::{Phase, Stopwatch},
@@ -24,9 +24,22 @@ pub struct Metrics {
     /// How the policy and the value did, if the network has both and was trained.
     #[serde(flatten)]
     pub heads: Option<HeadMetrics>,
-    /// The positions visited so far, with their twins. For a method with no tables, its buffer's.
+    /// The positions visited so far, with their twins. For a method with a buffer it only repeats
+    /// `buffer`, which older files lack.
     #[serde(default)]
     pub visited: usize,
+    /// The positions in the replay buffer, if the method has one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub buffer: Option<usize>,
+    /// The size of the largest starts, as a share of the board's, if the method has a curriculum.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub curriculum: Option<f32>,
+    /// The mistakes that the method's own games, reviews or check found in this iteration.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mistakes: Option<usize>,
+    /// During TD's check, the share of the board that has passed it since the last mistake.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checked: Option<f32>,
     /// How many of those the memory believes lost, if the method has a memory. For one with a
     /// buffer, how many have the target "lost".
     pub believed_lost: Option<usize>,
@@ -205,12 +218,12 @@ impl<'a> Learner<'a> {
         self.iteration += 1;
         let (iteration, rng) = (self.iteration, random::stream(self.config.seed, self.iteration));
         let clock = Stopwatch::start(&mut self.phases, self.workers);
-        let Report { loss, visited, believed_lost, asked, searched, dropped, unfitted } =
-            self.algorithm.iterate(Round { progress: progress(iteration), rng, clock });
+        let report = self.algorithm.iterate(Round { progress: progress(iteration), rng, clock });
         if self.external.as_ref().is_some_and(External::has_failed) {
             return Err(LearnerError::Model);
         }
-        let loss = loss.filter(|_| self.external.as_ref().is_none_or(External::reports_loss));
+        let loss =
+            report.loss.filter(|_| self.external.as_ref().is_none_or(External::reports_loss));
         let is_finite = self.algorithm.trainer().is_none_or(|trainer| trainer.network.is_finite());
         if !(is_finite && loss.is_none_or(f32::is_finite)) {
             return Err(LearnerError::Diverged(iteration));
@@ -221,12 +234,16 @@ impl<'a> Learner<'a> {
             iteration,
             loss,
             heads,
-            visited,
-            believed_lost,
-            asked,
-            searched,
-            dropped,
-            unfitted,
+            visited: report.buffer.unwrap_or(report.visited),
+            buffer: report.buffer,
+            curriculum: report.curriculum,
+            mistakes: report.mistakes,
+            checked: report.checked,
+            believed_lost: report.believed_lost,
+            asked: report.asked,
+            searched: report.searched,
+            dropped: report.dropped,
+            unfitted: report.unfitted,
         }))
     }
 
@@ -260,11 +277,20 @@ impl<'a> Learner<'a> {
         Checkpoint { provenance: self.provenance(board), weights: self.algorithm.weights() }
     }
 
-    /// The checkpoint of the caller's network: its answers on a bar inside its board.
-    pub fn recording(&self, game: &Chomp) -> Result<Checkpoint, LearnerError> {
-        let answers = self.external.as_ref().and_then(|it| recording::of_network(it, game));
+    /// The checkpoint of the caller's network: its answers on a bar inside its board. There is none
+    /// if `is_late` comes true on the way.
+    pub fn recording(
+        &self,
+        game: &Chomp,
+        is_late: impl Fn() -> bool,
+    ) -> Result<Option<Checkpoint>, LearnerError> {
+        let network = self.external.as_ref().ok_or(LearnerError::Model)?;
+        let answers = recording::of_network(network, game, is_late);
+        if network.has_failed() {
+            return Err(LearnerError::Model);
+        }
         let provenance = self.provenance(game.board().to_string());
-        Ok(Checkpoint { provenance, weights: answers.ok_or(LearnerError::Model)? })
+        Ok(answers.map(|weights| Checkpoint { provenance, weights }))
     }
 
     fn provenance(&self, board: String) -> Provenance {

@@ -12,7 +12,7 @@ use std::fmt;
 use chomp_rules::{Dimensions, Encode, Game};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::algorithm::{Algorithm, Report, Round, Setup, Size};
+pub(crate) use self::algorithm::{Algorithm, Round, Setup, Size};
 pub use self::{
     algorithm::Syllabus,
     policy_iteration::PolicyIterationConfig,

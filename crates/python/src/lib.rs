@@ -22,6 +22,6 @@ mod _native {
         judging::{evaluate, is_bar, relative_positions, split},
         network::Network,
         players::choose,
-        training::{Record, is_starter, plan, train},
+        training::{Record, curve, is_starter, plan, train},
     };
 }

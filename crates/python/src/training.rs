@@ -49,6 +49,12 @@ pub fn plan(py: Python<'_>, recipe: Recipe) -> PyResult<(String, String, bool)> 
     })
 }
 
+/// A run's learning curve as JSON, with the scores of any checkpoints that had none.
+#[pyfunction]
+pub fn curve(py: Python<'_>, run: PathBuf) -> PyResult<String> {
+    job::run(py, move |solver, _| Ok(json!(lab(solver)?.learning_curve(&run)?).to_string()))
+}
+
 #[pyfunction]
 pub fn is_starter(name: &str) -> bool {
     ConfigSource::starters().split(", ").any(|starter| starter.eq_ignore_ascii_case(name))
@@ -79,7 +85,8 @@ pub fn train(
                     let _ = caller.call(move |py| opened.call1(py, (path,)).map(drop));
                 }
                 TrainingEvent::Iterated(progress) => {
-                    let (observe, arguments) = (observe.clone(), (row(progress), progress.spent));
+                    let arguments = (row(progress), progress.spent, progress.to_string());
+                    let observe = observe.clone();
                     let _ = caller.call(move |py| observe.call1(py, arguments).map(drop));
                 }
                 TrainingEvent::Ended => {}

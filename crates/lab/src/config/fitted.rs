@@ -62,7 +62,6 @@ seed = 1
 until = "perfect"
 iterations = 100000     # the run ends at either budget, perfect or not
 max_seconds = {seconds}
-checkpoint_every = 0
 
 [network]
 {body}

@@ -38,7 +38,7 @@ impl Compared<'_> {
     /// A method that keeps no tables does not know what it has visited.
     fn visits(&self) -> PlotLine {
         match self.group.runs[0].config.method.keeps_tables() {
-            true => self.scores(ITERATION, |point| Some(point.visited_share)),
+            true => self.scores(ITERATION, |point| point.visited_share),
             false => self.scores(ITERATION, |_| None),
         }
     }
@@ -114,7 +114,7 @@ pub(super) fn plots(
         shares(name, x, "outside accuracy", of_point, |row| &row.outside_accuracy)
     };
     let starts = |name, x| {
-        let of_point: OfPoint = |point| Some(point.certified_rectangles as f64);
+        let of_point: OfPoint = |point| Some(point.certified_rectangles? as f64);
         scores(name, x, certified, of_point, |row| &row.certified)
     };
     let plots = [

@@ -13,12 +13,12 @@ pub struct CurvePoint {
     pub seconds: f64,
     /// Its processor time.
     pub cpu_seconds: f64,
-    /// The share of the board that had been visited or, for TD, that was in the buffer.
-    pub visited_share: f64,
+    /// The share of the board that had been visited, if the method keeps tables.
+    pub visited_share: Option<f64>,
     /// The share of won positions in which it keeps the win.
     pub accuracy: f64,
-    /// The number of usual starts from which it beats every defence.
-    pub certified_rectangles: usize,
+    /// The number of usual starts from which it beats every defence. A sample cannot tell.
+    pub certified_rectangles: Option<usize>,
     /// In Chomp, the share of won positions that the two classic strategies win.
     pub classic_share: Option<f64>,
     /// Its accuracy on the others.
@@ -28,13 +28,16 @@ pub struct CurvePoint {
     /// The box that was scored, if the run's own board is too large.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub board: Option<String>,
+    /// The number of random positions, if the scores are only estimates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub samples: Option<u32>,
 }
 
 impl CurvePoint {
     pub(crate) fn new(
         then: &TimedMetrics,
         card: &Scorecard,
-        visited_share: f64,
+        visited_share: Option<f64>,
         board: Option<String>,
     ) -> Self {
         let profile = &card.profile;
@@ -47,8 +50,9 @@ impl CurvePoint {
             classic_share: profile.classic().and_then(Tally::share),
             hard_accuracy: profile.hard.and_then(Tally::share),
             outside_accuracy: profile.outside.and_then(|outside| outside.accuracy.share()),
-            certified_rectangles: card.certified_starts(),
+            certified_rectangles: card.samples.is_none().then(|| card.certified_starts()),
             board,
+            samples: card.samples,
         }
     }
 

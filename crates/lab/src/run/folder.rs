@@ -244,10 +244,15 @@ impl RunFolder {
         self.path.join(folder).join(format!("{iteration:06}.{extension}"))
     }
 
-    pub fn save(&self, series: Series, iteration: u32, bytes: &[u8]) -> Result<(), LabError> {
+    /// The path of a file that is about to be written, in a folder that exists.
+    pub fn new_file(&self, series: Series, iteration: u32) -> Result<PathBuf, LabError> {
         let folder = self.path.join(series.folder_and_extension().0);
         fs::create_dir_all(&folder).map_err(files::unwritable(&folder))?;
-        files::write(&self.file(series, iteration), bytes)
+        Ok(self.file(series, iteration))
+    }
+
+    pub fn save(&self, series: Series, iteration: u32, bytes: &[u8]) -> Result<(), LabError> {
+        files::write(&self.new_file(series, iteration)?, bytes)
     }
 
     /// Removes the files of all other iterations, and any that were left half written.

@@ -34,14 +34,19 @@ impl TimedMetrics {
     }
 
     fn event(&self) -> Vec<u8> {
-        let Metrics { iteration, loss, heads, visited, believed_lost, asked, searched, .. } =
+        let Metrics { iteration, loss, heads, visited, buffer, believed_lost, asked, .. } =
             self.metrics;
+        let Metrics { searched, curriculum, mistakes, checked, .. } = self.metrics;
         let scalars = [
             ("loss", loss),
             ("policy_loss", heads.map(|heads| heads.policy_loss)),
             ("value_loss", heads.map(|heads| heads.value_loss)),
             ("policy_entropy", heads.map(|heads| heads.policy_entropy)),
-            ("visited", Some(visited as f32)),
+            ("visited", buffer.is_none().then_some(visited as f32)),
+            ("buffer", buffer.map(|count| count as f32)),
+            ("curriculum", curriculum),
+            ("mistakes", mistakes.map(|count| count as f32)),
+            ("checked", checked),
             ("believed_lost", believed_lost.map(|count| count as f32)),
             ("asked", Some(asked as f32)),
             ("searched", searched.map(|count| count as f32)),
@@ -59,7 +64,7 @@ fn unix_time() -> f64 {
 fn score_event(point: &CurvePoint, unix_time: f64) -> Vec<u8> {
     let scalars = [
         ("accuracy", Some(point.accuracy)),
-        ("certified_rectangles", Some(point.certified_rectangles as f64)),
+        ("certified_rectangles", point.certified_rectangles.map(|count| count as f64)),
         ("hard_accuracy", point.hard_accuracy),
         ("outside_accuracy", point.outside_accuracy),
     ];
@@ -95,13 +100,13 @@ impl Appended {
 pub(crate) struct MetricsLog {
     lines: Appended,
     events: Appended,
-    curve: Option<Appended>,
+    curve: Appended,
     pub clock: Clock,
 }
 
 impl MetricsLog {
     /// Keeps the metrics and scores of the iterations that are `done`, and drops any later ones.
-    pub fn open(folder: &RunFolder, done: u32, has_curve: bool) -> Result<Self, LabError> {
+    pub fn open(folder: &RunFolder, done: u32) -> Result<Self, LabError> {
         let (mut kept, mut points) =
             (TimedMetrics::read_all(folder)?, CurvePoint::read_all(folder)?);
         kept.retain(|line| line.metrics.iteration <= done);
@@ -121,8 +126,7 @@ impl MetricsLog {
         } else {
             events.extend(events::restart(unix_time(), done + 1));
         }
-        let curve = (has_curve || folder.curve_path().exists())
-            .then(|| Appended::new(folder.curve_path(), points.iter().flat_map(files::json_line)));
+        let curve = Appended::new(folder.curve_path(), points.iter().flat_map(files::json_line))?;
         let events = Appended::fresh(earlier.next(unix_time()), &events)?;
         earlier.unnumbered.iter().try_for_each(|path| files::remove(path))?;
         Ok(Self {
@@ -131,7 +135,7 @@ impl MetricsLog {
                 kept.iter().flat_map(files::json_line),
             )?,
             events,
-            curve: curve.transpose()?,
+            curve,
             clock: Clock::start(kept.last().map_or((0.0, 0.0), TimedMetrics::times)),
         })
     }
@@ -172,7 +176,7 @@ impl MetricsLog {
     }
 
     pub fn append_score(&mut self, point: &CurvePoint) -> Result<(), LabError> {
-        self.curve.iter_mut().try_for_each(|curve| curve.append(&files::json_line(point)))?;
+        self.curve.append(&files::json_line(point))?;
         self.events.append(&score_event(point, unix_time()))
     }
 

@@ -31,7 +31,7 @@ impl Record {
         let mut config = RunConfig { board: board.into(), ..RunConfig::default() };
         (config.learner.method, config.learner.seed) = (Method::External, seed);
         let run = Run::create(&Destination::Exactly(path), config)?;
-        Ok(Self { log: MetricsLog::open(&run.folder, 0, true)?, run, board, latest: None })
+        Ok(Self { log: MetricsLog::open(&run.folder, 0)?, run, board, latest: None })
     }
 
     /// Scores a player on every position, and adds that and the loop's own numbers to the curves.
@@ -52,7 +52,7 @@ impl Record {
             Ok::<_, LabError>((scores.cards, bites(lab, player, *board)?))
         })?;
         let then = log.append_scalars(iteration, scalars)?;
-        log.append_score(&CurvePoint::new(&then, &card[0], 0.0, None))?;
+        log.append_score(&CurvePoint::new(&then, &card[0], None, None))?;
         log.clock.pause(|| {
             let checkpoint = Checkpoint::of_bites(*board, &bites, config.seed, iteration);
             folder.save(Series::Checkpoints, iteration, &checkpoint.to_bytes())?;

@@ -1,49 +1,28 @@
 //! A run's scores at each checkpoint. They are read from the saved files, and go only to files.
 
-use std::path::Path;
+use std::{path::Path, slice};
 
 use chomp_judge::Scorecard;
 use chomp_learner::{Body, Method};
 use chomp_rules::Encode;
 
 use crate::{
-    AnyBoard, CurvePoint, Lab, LabError, PlayerOptions, RunConfig,
-    run::{RunFolder, Series, TimedMetrics},
+    AnyBoard, CurvePoint, EvalRequest, Lab, LabError, PlayerOptions, Run, RunConfig, files,
+    run::{MetricsLog, RunFolder, Series, TimedMetrics},
 };
 
-/// Scores one checkpoint of a run after another.
-pub(crate) struct CheckpointScorer<'a> {
-    lab: &'a Lab,
-    trained: AnyBoard,
-}
-
-impl<'a> CheckpointScorer<'a> {
-    pub fn new(lab: &'a Lab, trained: &AnyBoard) -> Self {
-        Self { lab, trained: trained.clone() }
-    }
-
-    /// `None` if the checkpoint is damaged. Its scores are found, unless they are `known`.
-    pub fn point(
-        &self,
-        checkpoint: &Path,
-        then: &TimedMetrics,
-        known: Option<&Scorecard>,
-    ) -> Result<Option<CurvePoint>, LabError> {
-        let Ok(player) = self.lab.player(checkpoint, &PlayerOptions::default()) else {
-            return Ok(None);
-        };
-        let Some(network) = player.network() else { return Ok(None) };
-        let board = self.lab.board_to_score(&network.board);
-        let card = known.cloned().map_or_else(|| self.lab.scorecard(&player, &board, 0), Ok)?;
-        let positions = self.trained.bar("").map_or(network.game, |bar| bar.dimensions()).states;
-        let inner = (board != self.trained).then(|| board.to_string());
-        Ok(Some(CurvePoint::new(then, &card, then.metrics.visited as f64 / positions, inner)))
-    }
-}
+/// The random positions that stand in for a board which is slow to score.
+const SAMPLES: u32 = 4000;
 
 impl Lab {
-    /// The points that a run has kept, and one for each checkpoint that has none. The scores of
-    /// one iteration may be `known` already.
+    /// The learning curve of the run in a folder: the points that it has kept, and one for each
+    /// checkpoint that has none.
+    pub fn learning_curve(&self, run: &Path) -> Result<Vec<CurvePoint>, LabError> {
+        let folder = RunFolder::open(run)?;
+        self.curve(&folder, &folder.config(&[])?, &TimedMetrics::read_all(&folder)?, None)
+    }
+
+    /// The learning curve of a run whose scores at one iteration may be `known` already.
     pub(crate) fn curve(
         &self,
         folder: &RunFolder,
@@ -60,19 +39,64 @@ impl Lab {
             curve.retain(|point| point.board == inner);
         }
         let mut unscored = folder.list(Series::Checkpoints)?;
-        unscored.retain(|(iteration, _)| {
-            curve.binary_search_by_key(iteration, |point| point.iteration).is_err()
-        });
-        let scorer = CheckpointScorer::new(self, &config.board);
+        unscored.retain(|(iteration, _)| curve.iter().all(|point| point.iteration != *iteration));
+        let mut task = self.context().task("scoring checkpoints", unscored.len() as u64);
         for (iteration, path) in unscored {
+            task.step();
             if let Ok(index) =
                 history.binary_search_by_key(&iteration, |line| line.metrics.iteration)
             {
                 let known = known.filter(|&(at, _)| at == iteration).map(|(_, card)| card);
-                curve.extend(scorer.point(&path, &history[index], known)?);
+                curve.extend(self.curve_point(config, &path, &history[index], known)?);
             }
         }
         curve.sort_by_key(|point| point.iteration);
         Ok(curve)
+    }
+
+    /// Adds a finished run's `last` scores to its curve and, with `score_checkpoints`, any others
+    /// that are missing.
+    pub(super) fn finish_curve(
+        &self,
+        Run { folder, config, .. }: &Run,
+        history: &[TimedMetrics],
+        last: Option<(u32, &Scorecard)>,
+        log: &mut MetricsLog,
+    ) -> Result<(), LabError> {
+        // A checkpoint is scored only if the history has its iteration.
+        let skipped = if config.score_checkpoints { 0 } else { history.len().saturating_sub(1) };
+        let curve = self.curve(folder, config, &history[skipped..], last)?;
+        let logged = CurvePoint::read_all(folder)?;
+        let is_new = |point: &&CurvePoint| logged.iter().all(|it| it.iteration != point.iteration);
+        curve.iter().filter(is_new).try_for_each(|point| log.append_score(point))?;
+        files::write(&folder.curve_path(), &Vec::from_iter(curve.iter().flat_map(files::json_line)))
+    }
+
+    /// A checkpoint's point, unless it is damaged or gone. It is scored, unless that is `known`.
+    pub(crate) fn curve_point(
+        &self,
+        config: &RunConfig,
+        checkpoint: &Path,
+        then: &TimedMetrics,
+        known: Option<&Scorecard>,
+    ) -> Result<Option<CurvePoint>, LabError> {
+        let Ok(player) = self.player(checkpoint, &PlayerOptions::default()) else {
+            return Ok(None);
+        };
+        let Some(network) = player.network() else { return Ok(None) };
+        let board = self.board_to_score(&network.board);
+        let is_slow = matches!(board, AnyBoard::Chomp(bar) if self.box_inside(bar) != bar);
+        let card = match known {
+            Some(card) => card.clone(),
+            None if is_slow && !config.score_checkpoints => {
+                let request = EvalRequest::new(slice::from_ref(&player), &board);
+                self.evaluate(EvalRequest { samples: Some(SAMPLES), ..request })?.cards.remove(0)
+            }
+            None => self.scorecard(&player, &board, 0)?,
+        };
+        let positions = config.board.bar("").map_or(network.game, |bar| bar.dimensions()).states;
+        let visited = config.method.keeps_tables().then(|| then.metrics.visited as f64 / positions);
+        let inner = (board != config.board).then(|| board.to_string());
+        Ok(Some(CurvePoint::new(then, &card, visited, inner)))
     }
 }

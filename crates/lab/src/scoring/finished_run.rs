@@ -6,12 +6,11 @@ use chomp_rules::{Coords, Game};
 use serde::Serialize;
 
 use crate::{
-    AnyBoard, CurvePoint, Lab, LabError, NamedPlayer, PlayerOptions, Run, RunConfig, Shortage,
-    Verdict, files,
+    AnyBoard, Lab, LabError, NamedPlayer, PlayerOptions, Run, RunConfig, Shortage, Verdict, files,
     games::with_game,
     run::{MetricsLog, TimedMetrics},
     scoring::Footprint,
-    training::{Learned, Shortages},
+    training::Learned,
 };
 
 /// A finished run and its scores.
@@ -128,23 +127,12 @@ impl Lab {
             let evaluation = game.solve()?.evaluate(&player, sinks)?;
             (evaluation.score(), evaluation.subset_accuracy)
         });
-        if config.score_checkpoints {
-            let last = player.provenance().filter(|_| board == self.board_to_score(&covered));
-            let curve =
-                self.curve(&run.folder, &config, &history, last.map(|it| (it.iteration, &card)))?;
-            let logged = CurvePoint::read_all(&run.folder)?;
-            let is_new = |point: &&CurvePoint| {
-                logged.binary_search_by_key(&point.iteration, |it| it.iteration).is_err()
-            };
-            curve.iter().filter(is_new).try_for_each(|point| log.append_score(point))?;
-            let lines = Vec::from_iter(curve.iter().flat_map(files::json_line));
-            files::write(&run.folder.curve_path(), &lines)?;
-        }
+        let last = player.provenance().filter(|_| board == self.board_to_score(&covered));
+        self.finish_curve(run, &history, last.map(|it| (it.iteration, &card)), &mut log)?;
         let scorecard = self.with_paper_measures(card, &player, &board, 0)?;
 
         let resumed_from = run.resumed_from();
-        let mut shortages = Shortages::default();
-        let shortage = history.iter().fold(None, |_, line| shortages.after(&line.metrics));
+        let shortage = Shortage::of(&config, &history);
         let finished = FinishedRun {
             is_self_checked,
             shortage,

@@ -1,8 +1,9 @@
 //! Whether a run is perfect and, if not, how to go on.
 
-use std::fmt;
+use std::{fmt, iter, path::Path};
 
 use chomp_learner::{Body, LearnerConfig, Method, Until};
+use chomp_rules::Board;
 
 use super::FinishedRun;
 use crate::{Shortage, quoted};
@@ -18,6 +19,8 @@ pub struct Verdict {
     pub perfect: Option<bool>,
     /// Whether its own checks found nothing to mend, if it ran until they would.
     pub self_checked: Option<bool>,
+    /// The box that `train_within` kept it inside, if it has mastered that.
+    pub mastered_box: Option<Board>,
     /// What was too small at its end.
     pub shortage: Option<Shortage>,
     /// The shell's command that goes on.
@@ -31,14 +34,22 @@ impl FinishedRun {
         let perfect = (self.board == self.config.board).then_some(wrong_positions == 0);
         let self_checked = (self.config.until == Until::Perfect).then_some(self.is_self_checked);
         let is_done = wrong_positions == 0 && (perfect.is_some() || self.is_self_checked);
+        let is_right_inside = self.scorecard.profile.outside.is_some_and(|outside| {
+            perfect.is_some() && outside.accuracy.wrong() == wrong_positions
+        });
+        let mastered_box = self.config.train_within.filter(|&inner| {
+            self.config.board != inner.into() && (self.is_self_checked || is_right_inside)
+        });
         // Nothing more is learned of a box once it is perfect.
-        let next = (!is_done && !self.is_self_checked).then(|| self.next_command());
+        let can_improve = !(is_done || self.is_self_checked || mastered_box.is_some());
+        let next = can_improve.then(|| self.next_command());
         let shortage = self.shortage.filter(|_| next.is_some());
         Verdict {
             board: self.board.to_string(),
             wrong_positions,
             perfect,
             self_checked,
+            mastered_box,
             shortage,
             next,
         }
@@ -46,25 +57,14 @@ impl FinishedRun {
 
     fn next_command(&self) -> String {
         let LearnerConfig { method, until, iterations, network, td, .. } = &self.config.learner;
-        let (run, mut settings) = (&self.player.name, Vec::new());
-        match (self.shortage, network.body) {
-            (Some(Shortage::Network), body) => {
-                let larger = match body {
-                    Body::Windows | Body::Tuples => {
-                        format!("slots={}", (4 * network.slots).min(1 << 24))
-                    }
-                    _ => format!("width={}", (2 * network.width).min(4096)),
-                };
-                return format!(
-                    "chomp train {} --set network.{larger}",
-                    quoted(format!("{run}/config.toml"))
-                );
+        let run = &self.player.name;
+        let mut settings = Vec::from_iter(self.shortage.map(|it| match (it, network.body) {
+            (Shortage::Buffer, _) => format!("td.buffer={}", (4 * td.buffer).min(1_000_000_000)),
+            (Shortage::Network, Body::Windows | Body::Tuples) => {
+                format!("network.slots={}", (4 * network.slots).min(1 << 24))
             }
-            (Some(Shortage::Buffer), _) => {
-                settings.push(format!("td.buffer={}", (4 * td.buffer).min(1_000_000_000)));
-            }
-            _ => {}
-        }
+            (Shortage::Network, _) => format!("network.width={}", (2 * network.width).min(4096)),
+        }));
         if matches!(method, Method::Td | Method::PolicyIteration) && *until == Until::Budget {
             settings.push("until=perfect".to_owned());
         }
@@ -79,8 +79,21 @@ impl FinishedRun {
             );
         }
         let flags: String = settings.iter().map(|setting| format!(" --set {setting}")).collect();
-        format!("chomp train --resume {}{flags}", quoted(run))
+        if self.shortage != Some(Shortage::Network) {
+            return format!("chomp train --resume {}{flags}", quoted(run));
+        }
+        // A run cannot change its network, so the larger one begins again, beside it.
+        let (config, out) = (Path::new(run).join("config.toml"), larger_run(run));
+        format!("chomp train {}{flags} --out {}", quoted(config), quoted(out))
     }
+}
+
+/// The first free name of the form `RUN-larger`, `RUN-larger-2` and so on.
+fn larger_run(run: &str) -> String {
+    let run = run.trim_end_matches(std::path::is_separator);
+    let first = format!("{}-larger", run.rsplit_once("-larger").map_or(run, |(stem, _)| stem));
+    let mut names = iter::once(first.clone()).chain((2_u64..).map(|n| format!("{first}-{n}")));
+    names.find(|name| !Path::new(name).exists()).expect("names never run out")
 }
 
 impl fmt::Display for Verdict {
@@ -90,7 +103,7 @@ impl fmt::Display for Verdict {
             (0, Some(_), _) => {
                 write!(f, "Perfect: it keeps the win in every won position of {board}.")
             }
-            (0, None, Some(true)) => {
+            (0, None, Some(true)) if self.mastered_box.is_none() => {
                 write!(
                     f,
                     "Perfect by its own checks. The solver agrees on {board}, the part that it scored."
@@ -104,6 +117,9 @@ impl fmt::Display for Verdict {
                 write!(f, "Not perfect: it is wrong in {wrong} won positions of {board}.")
             }
         }?;
+        if let Some(inner) = self.mastered_box.filter(|_| self.perfect != Some(true)) {
+            write!(f, " It has mastered {inner}, and `train_within` kept it from the rest.")?;
+        }
         self.shortage.iter().try_for_each(|shortage| write!(f, " {shortage}"))?;
         self.next.iter().try_for_each(|command| write!(f, " To go on:\n\n    {command}"))
     }

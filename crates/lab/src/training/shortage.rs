@@ -1,14 +1,18 @@
 //! What a run lacks, by its own metrics.
 
-use std::{collections::VecDeque, fmt};
+use std::fmt;
 
-use chomp_learner::Metrics;
+use chomp_learner::{Body, Metrics};
 use serde::Serialize;
+
+use crate::{RunConfig, run::TimedMetrics};
 
 /// A shortage is read from this many latest iterations.
 const RECENT: usize = 20;
 /// A network that is large enough soon has less than this share of its buffer wrong.
 const UNFITTED: f64 = 0.002;
+/// A run has stalled if its second half multiplied the lost positions found by less than this.
+const STALLED: f64 = 1.1;
 
 /// Something that is too small for the board, so that more training alone will not do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -26,26 +30,26 @@ impl fmt::Display for Shortage {
             Self::Buffer => {
                 "The buffer is too small: positions are dropped, and then count as won."
             }
-            Self::Network => "The network seems too small: it cannot hold its own targets.",
+            Self::Network => "The network seems too small: it cannot hold its own targets, and learning has stalled.",
         })
     }
 }
 
-/// What each of the latest iterations was short of.
-#[derive(Default)]
-pub(crate) struct Shortages(VecDeque<Option<Shortage>>);
-
-impl Shortages {
-    /// Takes in the next iteration, and says what the run is now short of.
-    pub fn after(&mut self, metrics: &Metrics) -> Option<Shortage> {
-        let is_unfitted = metrics.unfitted as f64 > UNFITTED * metrics.visited as f64;
-        self.0.push_front(match metrics.dropped {
-            0 => (is_unfitted && metrics.loss.is_some()).then_some(Shortage::Network),
-            _ => Some(Shortage::Buffer),
-        });
-        self.0.truncate(RECENT);
-        let count = |shortage| self.0.iter().filter(|&&found| found == Some(shortage)).count();
-        let network = (count(Shortage::Network) == RECENT).then_some(Shortage::Network);
-        (count(Shortage::Buffer) > 0).then_some(Shortage::Buffer).or(network)
+impl Shortage {
+    /// What a run was short of at its end. A network that lags behind its targets may yet catch
+    /// up, so it is blamed only once the run has also stopped finding lost positions.
+    pub(crate) fn of(config: &RunConfig, history: &[TimedMetrics]) -> Option<Self> {
+        let mut recent = history.iter().rev().take(RECENT).map(|line| &line.metrics);
+        if recent.clone().any(|metrics| metrics.dropped > 0) {
+            return Some(Self::Buffer);
+        }
+        let is_unfitted = |metrics: &Metrics| {
+            metrics.loss.is_some() && metrics.unfitted as f64 > UNFITTED * metrics.visited as f64
+        };
+        let found = |line: Option<&TimedMetrics>| Some(line?.metrics.believed_lost? as f64);
+        let has_stalled = found(history.last())? < STALLED * found(history.get(history.len() / 2))?;
+        let can_grow = config.network.body != Body::Table;
+        (can_grow && has_stalled && history.len() >= RECENT && recent.all(is_unfitted))
+            .then_some(Self::Network)
     }
 }

@@ -84,6 +84,10 @@ pub(crate) struct Round<'a> {
 pub(crate) struct Report {
     pub loss: Option<f32>,
     pub visited: usize,
+    pub buffer: Option<usize>,
+    pub curriculum: Option<f32>,
+    pub mistakes: Option<usize>,
+    pub checked: Option<f32>,
     pub believed_lost: Option<usize>,
     pub asked: usize,
     pub searched: Option<usize>,

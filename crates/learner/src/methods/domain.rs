@@ -37,6 +37,11 @@ impl<'a, R: Game + Encode> Domain<'a, R> {
         self.game.size(&position) as u32
     }
 
+    /// A size as a share of the largest.
+    pub fn share(&self, size: u32) -> f32 {
+        if size >= self.largest { 1.0 } else { size as f32 / self.largest as f32 }
+    }
+
     #[inline]
     pub fn canonical(&self, position: R::Position) -> R::Position {
         if self.symmetric { self.game.canonical(&position) } else { position }

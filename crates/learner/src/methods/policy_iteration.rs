@@ -105,9 +105,9 @@ impl<'a, G: Game + Encode> Algorithm<'a> for PolicyIteration<'a, G> {
         });
         search.review(&[&self.buffer.hard[..], &reviews].concat());
         if is_late() {
-            return self.report(&search, 0);
+            return self.report(&search, size, 0);
         }
-        let faults = search.count_faults(starts.iter().chain(&reviews).copied());
+        let mut mistakes = search.count_faults(starts.iter().chain(&reviews).copied());
         clock.lap("reviews");
 
         // Hunt for the last faults. Checks are spaced out, so as to cost no more than the search.
@@ -116,28 +116,28 @@ impl<'a, G: Game + Encode> Algorithm<'a> for PolicyIteration<'a, G> {
         let mut checked = 0;
         if self.config.until == Until::Perfect
             && size == domain.largest
-            && faults <= FAULTS_BEFORE_A_CHECK
+            && mistakes <= FAULTS_BEFORE_A_CHECK
             && schedule.iteration >= schedule.next_check
         {
             let faults;
             (faults, checked) = check::faults(&predictor, config.games + config.reviews);
             schedule.next_check = schedule.iteration + (checked / search.asked()) as u32;
-            schedule.is_perfect = faults.is_empty();
+            (schedule.is_perfect, mistakes) = (faults.is_empty(), faults.len());
             search.review(&faults);
             clock.lap("check");
             if is_late() {
-                return self.report(&search, checked);
+                return self.report(&search, size, checked);
             }
         }
 
         let examples = self.buffer.refill(&search, config.buffer);
-        let report = self.report(&search, checked);
+        let report = self.report(&search, size, checked);
         self.advance_curriculum(unknown as f64 / starts.len() as f64, progress);
         clock.lap("buffer");
 
         let loss = if self.schedule.is_perfect { None } else { self.train(examples, &mut rng) };
         clock.lap("steps");
-        Report { loss, ..report }
+        Report { loss, mistakes: Some(mistakes), ..report }
     }
 
     fn is_perfect(&self) -> bool {
@@ -197,9 +197,10 @@ impl<'a, G: Game + Encode> PolicyIteration<'a, G> {
         jobs.concat()
     }
 
-    fn report(&self, search: &Search<'_, G>, checked: usize) -> Report {
+    fn report(&self, search: &Search<'_, G>, size: u32, checked: usize) -> Report {
         Report {
-            visited: self.buffer.lost.len() + self.buffer.hard.len(),
+            buffer: Some(self.buffer.lost.len() + self.buffer.hard.len()),
+            curriculum: Some(self.domain.share(size)),
             believed_lost: Some(self.buffer.lost.len()),
             asked: search.asked() + checked,
             searched: Some(search.labels().len()),

@@ -100,16 +100,17 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
         // The network is frozen from here until it is fitted.
         let changed = self.lost_set.update(rules, &mut self.buffer, workers);
         clock.lap("answers");
-        let network = &*self.trainer.network;
-        let collector =
-            Collector { rules, network, lost_set: &self.lost_set, buffer: &self.buffer, workers };
+        let (network, is_late) = (&*self.trainer.network, &|| self.trainer.is_late());
+        let (lost_set, buffer) = (&self.lost_set, &self.buffer);
+        let collector = Collector { rules, network, lost_set, buffer, workers, is_late };
         let mut found = collector.self_play(&workload, &mut rng);
         clock.lap("games");
         found.merge(collector.review(&workload, &mut rng));
         clock.lap("reviews");
         found.merge(collector.check(&workload));
         clock.lap("check");
-        let Collected { positions, unanswered, has_false_positive, asked } = found;
+        let is_whole = !is_late();
+        let Collected { positions, unanswered, false_positives, asked } = found;
         let backup = Backup { rules, config, network, workers };
         let intake = backup.targets(&mut self.buffer, &self.lost_set, changed, positions);
         self.asked = asked + intake.admitted;
@@ -117,9 +118,8 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
 
         // A step would void the check so far, so none is taken while there is nothing to mend.
         let is_fault = |entry: &Entry<_>| entry.label == Label::Waiting || is_wrong(entry);
-        let is_sound = workload.slice.is_some()
-            && !has_false_positive
-            && self.buffer.count(workers, is_fault) == 0;
+        let faults = workload.slice.map(|_| self.buffer.count(workers, is_fault));
+        let is_sound = false_positives == 0 && faults == Some(0);
         let loss = if is_sound { None } else { self.fit(&mut rng, &mut clock) };
 
         self.buffer.forget(FORGOTTEN, workers);
@@ -129,23 +129,27 @@ impl<'a, R: Game + Encode> Algorithm<'a> for Td<'a, R> {
             });
         if self.until == Until::Perfect {
             let is_steady = changed.is_none() && dropped == 0;
-            self.schedule.advance(
-                &self.rules,
-                &workload,
-                IterationStats { unanswered, is_steady, is_sound },
-            );
+            // What the deadline has cut short proves nothing.
+            let stats = match is_whole {
+                true => IterationStats { unanswered, is_steady, is_sound },
+                false => IterationStats::WORST,
+            };
+            self.schedule.advance(&self.rules, &workload, stats);
         }
         let lost = self.buffer.count(workers, |entry| entry.label == Label::Lost);
-        let (visited, unfitted) = (self.buffer.len(), self.buffer.count(workers, is_wrong));
+        let unfitted = self.buffer.count(workers, is_wrong);
         clock.lap("keeping");
         Report {
             loss,
-            visited,
+            buffer: Some(self.buffer.len()),
+            curriculum: Some(self.rules.share(workload.largest)),
+            mistakes: is_whole.then(|| unanswered + false_positives + faults.unwrap_or(0)),
+            checked: workload.slice.map(|_| self.schedule.checked()),
             believed_lost: Some(lost),
             asked: self.asked,
             dropped,
             unfitted,
-            searched: None,
+            ..Report::default()
         }
     }
 

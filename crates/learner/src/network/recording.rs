@@ -52,10 +52,17 @@ impl Architecture for Recorded {
     }
 }
 
-/// The answers of a network on a bar inside its own, unless it fails.
-pub(crate) fn of_network(network: &External, game: &Chomp) -> Option<Vec<f32>> {
+/// The answers of a network on a bar inside its own, unless it fails or runs out of time.
+pub(crate) fn of_network(
+    network: &External,
+    game: &Chomp,
+    is_late: impl Fn() -> bool,
+) -> Option<Vec<f32>> {
     let (mut answers, count, job) = (Vec::new(), game.state_count(), network.job_size());
     for first in (0..count).step_by(job) {
+        if is_late() {
+            return None;
+        }
         let positions = Vec::from_iter(game.range(first..count.min(first + job as u64)));
         let outputs = network.outputs(game.encode(&positions), Padding::Full);
         if network.has_failed() {

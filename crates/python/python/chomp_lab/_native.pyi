@@ -41,8 +41,9 @@ def train(
     out: str | PathLike[str] | None,
     network: Adapter | None,
     opened: Callable[[Path], None],
-    observe: Callable[[str, float], None],
+    observe: Callable[[str, float | None, str], None],
 ) -> str: ...
+def curve(run: str | PathLike[str]) -> str: ...
 
 class Network:
     board: str

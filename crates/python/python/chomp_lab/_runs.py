@@ -47,8 +47,9 @@ class Run:
 
     @property
     def curve(self) -> list[dict[str, Any]]:
-        """A row for each checkpoint that has been scored."""
-        return json_lines(self.path / "curve.jsonl")
+        """The learning curve. Checkpoints that training had no time to score are scored now."""
+        is_run = (self.path / "run.json").exists()
+        return list(json.loads(_native.curve(self.path))) if is_run else []
 
     @property
     def _network(self) -> _native.Network:

@@ -20,6 +20,10 @@ OWN_NETWORK = {"network.body": "external", "network.symmetric": False}
 # Unlike an n-tuple network, such a network learns a batch in one step, and needs many of them.
 OWN_NETWORK_BY_TD = {"training.batch": 256, "td.passes": 24, "td.games": 2048, "td.reviews": 2048}
 
+WITH_A_BAR = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+# A run that stops when it is perfect does not know how far it has to go.
+OPEN_ENDED = "{elapsed}{postfix}"
+
 
 def train(
     config: PathLike | None = None,
@@ -54,16 +58,14 @@ def train(
         note_board(network, bar)
 
     folders: list[Path] = []
-    shape = "{percentage:3.0f}% of its budget|{bar}| {elapsed}{postfix}"
-    with tqdm(total=1.0, bar_format=shape, disable=not progress, delay=0.2) as meter:
+    with tqdm(total=1.0, bar_format=OPEN_ENDED, disable=not progress, delay=0.2, miniters=0) as meter:
 
-        def observe(line: str, spent: float) -> None:
-            row = json.loads(line)
-            loss = "" if row["loss"] is None else f", loss {row['loss']:.4f}"
-            meter.set_postfix_str(f"iteration {row['iteration']}{loss}", refresh=False)
-            meter.update(spent - meter.n)
+        def observe(row: str, spent: float | None, words: str) -> None:
+            meter.bar_format = OPEN_ENDED if spent is None else WITH_A_BAR
+            meter.set_postfix_str(words, refresh=False)
+            meter.update(0 if spent is None else spent - meter.n)
             if callback is not None:
-                callback(row)
+                callback(json.loads(row))
 
         try:
             verdict = _native.train(recipe(source, keys), out, adapter, folders.append, observe)
@@ -72,7 +74,8 @@ def train(
                 print(f"Stopped. To go on: {resuming(folder, network)})", file=sys.stderr)
             raise
     run = Run(folders[0], network=network)
-    if network is not None and run.scores and run.scores["wrong_positions"]:
+    scores = run.scores or {}
+    if network is not None and scores.get("wrong_positions") and not run.self_checked:
         verdict += f" To go on, raise its budget: {resuming(run.path, network)}, settings=...)"
     if progress:
         print(verdict, file=sys.stderr)

@@ -34,14 +34,14 @@ pub(super) struct Collected<P> {
     pub positions: Vec<(u32, P)>,
     /// How often neither a position nor any of its children was predicted to be lost.
     pub unanswered: usize,
-    /// Whether the network takes some position outside the buffer for lost.
-    pub has_false_positive: bool,
+    /// The positions outside the buffer that the network takes for lost.
+    pub false_positives: usize,
     pub asked: usize,
 }
 
 impl<P> Default for Collected<P> {
     fn default() -> Self {
-        Self { positions: Vec::new(), unanswered: 0, has_false_positive: false, asked: 0 }
+        Self { positions: Vec::new(), unanswered: 0, false_positives: 0, asked: 0 }
     }
 }
 
@@ -49,7 +49,7 @@ impl<P> Collected<P> {
     pub fn merge(&mut self, other: Self) {
         self.positions.extend(other.positions);
         self.unanswered += other.unanswered;
-        self.has_false_positive |= other.has_false_positive;
+        self.false_positives += other.false_positives;
         self.asked += other.asked;
     }
 }
@@ -60,6 +60,8 @@ pub(super) struct Collector<'a, R: Game> {
     pub lost_set: &'a LostSet<R::Position>,
     pub buffer: &'a Buffer<R::Position>,
     pub workers: &'a Workers,
+    /// Once the run is out of time, no more jobs are begun.
+    pub is_late: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<R: Game + Encode> Collector<'_, R> {
@@ -155,7 +157,7 @@ impl<R: Game + Encode> Collector<'_, R> {
         suspects.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         suspects.dedup();
         Collected {
-            has_false_positive: suspects.first().is_some_and(|&(logit, _)| logit > -CLEAR),
+            false_positives: suspects.partition_point(|&(logit, _)| logit > -CLEAR),
             positions: suspects.into_iter().take(most).map(|(_, sized)| sized).collect(),
             unanswered: 0,
             asked: positions.len(),
@@ -177,10 +179,11 @@ impl<R: Game + Encode> Collector<'_, R> {
 
     fn gather<T>(
         &self,
-        mut jobs: impl Iterator<Item = T> + Send,
+        jobs: impl Iterator<Item = T> + Send,
         job: impl Fn(T) -> Collected<R::Position> + Sync,
     ) -> Collected<R::Position> {
-        let mut found = Collected::default();
+        let is_late = self.is_late;
+        let (mut found, mut jobs) = (Collected::default(), jobs.take_while(|_| !is_late()));
         loop {
             let round = self.workers.map(jobs.by_ref().take(JOBS_A_ROUND), &job);
             if round.is_empty() {

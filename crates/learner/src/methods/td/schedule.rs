@@ -64,6 +64,11 @@ pub(super) struct IterationStats {
     pub is_sound: bool,
 }
 
+impl IterationStats {
+    /// The curriculum stays where it is after these, and the check begins again.
+    pub const WORST: Self = Self { unanswered: usize::MAX, is_steady: false, is_sound: false };
+}
+
 /// Where a run stands that goes on until it is perfect.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Schedule {
@@ -131,6 +136,16 @@ impl Schedule {
                 sound: if is_sound { sound + 1 } else { 0 },
             },
         };
+    }
+
+    /// The share of the board that has been checked since there was last something to mend.
+    pub fn checked(self) -> f32 {
+        match self {
+            Self::Playing { .. } => 0.0,
+            Self::Checking { slices, answered, sound, .. } => {
+                answered.min(sound).min(slices) as f32 / slices as f32
+            }
+        }
     }
 
     /// Whether the whole board has been checked, with nothing to mend.

@@ -1,0 +1,75 @@
+//! The checkpoints that a run keeps, and the learning curve that comes of them.
+
+use std::{fs, process::Stdio};
+
+use serde_json::Value;
+
+use crate::harness::{Sandbox, TINY, number, wait_until};
+
+fn checkpoints(chomp: &Sandbox, run: &str) -> Vec<u32> {
+    let names = chomp.list(&format!("{run}/checkpoints"));
+    names.iter().filter_map(|name| name.strip_suffix(".ckpt")?.parse().ok()).collect()
+}
+
+/// A run that is training may be in the middle of a line.
+fn curve(chomp: &Sandbox, run: &str) -> Vec<Value> {
+    let text = fs::read_to_string(chomp.path(run).join("curve.jsonl")).unwrap_or_default();
+    text.lines().filter_map(|line| line.parse().ok()).collect()
+}
+
+#[test]
+fn a_run_of_any_length_keeps_a_few_checkpoints_and_learns_the_same() {
+    let chomp = Sandbox::new();
+    let tiny = |iterations| format!("quick {TINY} --set board=4x5 --set iterations={iterations}");
+    for (run, config) in [("short", tiny(5)), ("long", tiny(600)), ("fitted", "7x8".to_owned())] {
+        let trained = chomp.json(&format!("train {config} --out {run}"));
+        let (last, kept) = (number(&trained["iterations"]) as u32, checkpoints(&chomp, run));
+        assert!((4..=9).contains(&kept.len()) && kept.last() == Some(&last), "{run}: {kept:?}");
+        assert!(2 * kept[0] < last && 2 * kept[kept.len() - 2] >= last, "{run}: {kept:?}");
+        assert_eq!(curve(&chomp, run).last().unwrap()["accuracy"], trained["accuracy"]);
+
+        chomp.text(&format!("train {config} --set checkpoint_every=9999 --out bare-{run}"));
+        let weights = |run: &str| {
+            fs::read(chomp.path(run).join(format!("checkpoints/{last:06}.ckpt"))).unwrap()
+        };
+        assert_eq!(checkpoints(&chomp, &format!("bare-{run}")), [last]);
+        assert!(weights(run) == weights(&format!("bare-{run}")), "{run}");
+    }
+}
+
+#[test]
+fn a_checkpoint_that_was_asked_for_or_was_a_result_is_never_thinned_out() {
+    let chomp = Sandbox::new();
+    let line = format!("train quick {TINY} --set board=3x4 --set iterations=12");
+    chomp.text(&format!("{line} --set checkpoint_every=1 --out asked"));
+    chomp.text(&format!("{line} --set iterations=13 --out result"));
+    for run in ["asked", "result"] {
+        chomp.text(&format!("train --resume {run} --set checkpoint_every=0 --set iterations=600"));
+    }
+    assert_eq!(checkpoints(&chomp, "asked")[..12], Vec::from_iter(1..=12));
+    assert!(checkpoints(&chomp, "result").contains(&13));
+}
+
+#[test]
+fn a_run_is_scored_as_it_trains_and_a_large_board_on_a_sample() {
+    // With so little memory, 9x12 counts as large.
+    for (flags, samples) in [("--set board=5x6", ""), ("--set board=9x12 --memory 11MB", "4000")] {
+        let chomp = Sandbox::new();
+        let endless = "--set iterations=9000000 --set checkpoint_every=500 --set td.buffer=999";
+        let line =
+            format!("train td-10x11 {TINY} {endless} --set network.slots=99 {flags} --out run");
+        let mut child = chomp.command(&line).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(|| !curve(&chomp, "run").is_empty() || child.try_wait().unwrap().is_some());
+        child.kill().unwrap();
+        child.wait().unwrap();
+
+        let point = curve(&chomp, "run").remove(0);
+        let checkpoint = format!("run/checkpoints/{:06}.ckpt", number(&point["iteration"]));
+        let flag = if samples.is_empty() { "" } else { "--samples" };
+        let scored = chomp.json(&format!("eval {checkpoint} {flag} {samples}"));
+        assert_eq!(number(&point["accuracy"]), number(&scored["accuracy"]));
+        assert_eq!(point["samples"].as_u64(), samples.parse().ok());
+        assert_eq!(point["certified_rectangles"].is_null(), !samples.is_empty());
+        assert!(point["visited_share"].is_null());
+    }
+}
