@@ -139,7 +139,7 @@ fn td_keeps_within_the_memory_that_it_was_accepted_under() {
     chomp.refuses(&format!("{wide} --threads 2 --memory 95MB"), "training on 32x32");
     // On a small board, what the games and the reviews find is mostly found again and again.
     let repetitive = "train 6x7 --set until=budget --set td.games=1000000 --set td.curriculum=0";
-    for (run, line, limit) in [("wide", wide, 105), ("repetitive", repetitive, 50)] {
+    for (run, line, limit) in [("wide", wide, 105), ("repetitive", repetitive, 60)] {
         let flags = format!("--set iterations=3 --threads 2 --memory {limit}MB --out {run}");
         let mut job = chomp.command(&format!("{line} {flags}"));
         let mut job = job.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

@@ -26,7 +26,7 @@ fn each_finished_seed_counts_once() {
     let wrong = format!("{:.2} ± {:.2} of", (a + b) / 2.0, (a - b).abs() / 2.0_f64.sqrt());
     train(1, "twin");
     train(3, "cut");
-    for file in ["score.json", "checkpoints/000002.ckpt"] {
+    for file in ["score.json", "curve.jsonl", "checkpoints/000002.ckpt"] {
         fs::remove_file(chomp.path("cut").join(file)).unwrap();
     }
 

@@ -15,6 +15,8 @@ use crate::{
 /// Scoring a poor network takes at least this much CPU time a position, until a sample takes over.
 const SECONDS_A_POSITION: f64 = 2e-7;
 const SECONDS_A_SAMPLE: f64 = 0.5;
+/// A checkpoint that is being scored is held as bytes, as weights, and as a network.
+const BYTES_A_WEIGHT: f64 = 12.0;
 
 pub(super) struct Checkpointer<'a> {
     writer: Writer<'a>,
@@ -36,7 +38,8 @@ impl<'a> Checkpointer<'a> {
         // What an earlier config saved may have been asked for, or have been the run's result.
         let is_ours = run.config.checkpoint_every == 0 && !run.folder.has_earlier_config();
         let earlier = if is_ours { run.folder.list(Series::Checkpoints)? } else { Vec::new() };
-        let fits = |bytes: f64| lab.context().memory().check("", needs.bytes + bytes).is_ok();
+        let held = needs.bytes + BYTES_A_WEIGHT * run.weights.unwrap_or(0) as f64;
+        let fits = |bytes: f64| lab.context().memory().check("", held + bytes).is_ok();
         let scored = lab.board_to_score(&run.config.board);
         Ok(Self {
             writer: Writer { lab, run, model },

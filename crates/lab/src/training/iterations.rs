@@ -22,8 +22,11 @@ pub(super) fn train<'a>(
     observe: &mut dyn FnMut(TrainingEvent<'_>),
 ) -> Result<(Learner<'a>, MetricsLog), LabError> {
     let (config, mut log) = (run.config.clone(), run.rewind()?);
-    learner.spend_time(config.time_spent(log.clock.read()));
     let mut last_saved = run.saved.take().map(|saved| saved.iteration);
+    // A new run does at least one iteration, however short its time.
+    if last_saved.is_some() {
+        learner.spend_time(config.time_spent(log.clock.read()));
+    }
     let mut checkpointer = Checkpointer::new(lab, run, model, needs)?;
     // A run may have been killed between its state and its checkpoint.
     if last_saved.is_some_and(|done| checkpointer.is_asked_for(done) || learner.is_done()) {
