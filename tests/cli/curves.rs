@@ -2,6 +2,10 @@
 
 use std::{fs, process::Stdio};
 
+use chomp_context::Context;
+use chomp_learner::Device;
+use chomp_runs::Lab;
+use chomp_solver::Solver;
 use serde_json::Value;
 
 use crate::harness::{Sandbox, TINY, number, wait_until};
@@ -52,12 +56,12 @@ fn a_checkpoint_that_was_asked_for_or_was_a_result_is_never_thinned_out() {
 
 #[test]
 fn a_run_is_scored_as_it_trains_and_a_large_board_on_a_sample() {
-    // With so little memory, 9x12 counts as large.
-    for (flags, samples) in [("--set board=5x6", ""), ("--set board=9x12 --memory 11MB", "4000")] {
+    for (board, samples) in [("5x6", ""), ("10x12", "4000")] {
         let chomp = Sandbox::new();
         let endless = "--set iterations=9000000 --set checkpoint_every=500 --set td.buffer=999";
-        let line =
-            format!("train td-10x11 {TINY} {endless} --set network.slots=99 {flags} --out run");
+        let line = format!(
+            "train td-10x11 {TINY} {endless} --set network.slots=99 --set board={board} --out run"
+        );
         let mut child = chomp.command(&line).stderr(Stdio::null()).spawn().unwrap();
         wait_until(|| !curve(&chomp, "run").is_empty() || child.try_wait().unwrap().is_some());
         child.kill().unwrap();
@@ -71,5 +75,23 @@ fn a_run_is_scored_as_it_trains_and_a_large_board_on_a_sample() {
         assert_eq!(point["samples"].as_u64(), samples.parse().ok());
         assert_eq!(point["certified_rectangles"].is_null(), !samples.is_empty());
         assert!(point["visited_share"].is_null());
+    }
+}
+
+#[test]
+fn the_whole_curve_has_exact_scores_unless_the_board_is_slow_to_score() {
+    let chomp = Sandbox::new();
+    chomp.text(&format!("train td-10x11 {TINY} --set board=9x12 --set iterations=4 --out run"));
+    // With so little memory, 9x12 counts as slow.
+    for (memory, samples) in [(1_000_000_000, None), (11_000_000, Some(4000))] {
+        let solver = Solver::new(Context::default().with_memory(memory));
+        let curve = Lab::new(solver, Device::Cpu).unwrap().learning_curve(&chomp.path("run"));
+        let curve = curve.unwrap();
+        let iterations = Vec::from_iter(curve.iter().map(|point| point.iteration));
+        assert_eq!(iterations, checkpoints(&chomp, "run"));
+        assert_eq!([curve[0].samples, curve.last().unwrap().samples], [samples, None]);
+        let flag = samples.map(|count| format!("--samples {count}")).unwrap_or_default();
+        let scored = chomp.json(&format!("eval run/checkpoints/000001.ckpt {flag}"));
+        assert!((curve[0].accuracy - number(&scored["accuracy"])).abs() < 1e-12);
     }
 }

@@ -17,7 +17,10 @@ use chomp_rules::{Chomp, Coords, Game, Outlines};
 use chomp_solver::Solvable;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
-pub(crate) use self::limits::Footprint;
+pub(crate) use self::{
+    curve::{SAMPLES, Scoring},
+    limits::Footprint,
+};
 pub use self::{
     finished_run::{FinishedRun, RunJson},
     rows::PositionRow,

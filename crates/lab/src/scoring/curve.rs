@@ -11,8 +11,16 @@ use crate::{
     run::{MetricsLog, RunFolder, Series, TimedMetrics},
 };
 
-/// The random positions that stand in for a board which is slow to score.
-const SAMPLES: u32 = 4000;
+/// The random positions of an estimate.
+pub(crate) const SAMPLES: u32 = 4000;
+
+/// Where a checkpoint's scores come from.
+#[derive(Clone, Copy)]
+pub(crate) enum Scoring<'a> {
+    Known(&'a Scorecard),
+    Whole,
+    Sample,
+}
 
 impl Lab {
     /// The learning curve of the run in a folder: the points that it has kept, and one for each
@@ -22,7 +30,8 @@ impl Lab {
         self.curve(&folder, &folder.config(&[])?, &TimedMetrics::read_all(&folder)?, None)
     }
 
-    /// The learning curve of a run whose scores at one iteration may be `known` already.
+    /// The learning curve of a run whose scores at one iteration may be `known` already. It has
+    /// estimates only if the board is slow to score.
     pub(crate) fn curve(
         &self,
         folder: &RunFolder,
@@ -31,10 +40,15 @@ impl Lab {
         known: Option<(u32, &Scorecard)>,
     ) -> Result<Vec<CurvePoint>, LabError> {
         let mut curve = CurvePoint::read_all(folder)?;
+        let (board, mut scoring) = (self.board_to_score(&config.board), Scoring::Whole);
         // With other memory, a point may have been scored on another box. A caller's network is
         // always scored on what its checkpoints hold.
         if config.network.body != Body::External && config.method != Method::External {
-            let board = self.board_to_score(&config.board);
+            let is_slow = matches!(board, AnyBoard::Chomp(bar) if self.box_inside(bar) != bar);
+            match is_slow && !config.score_checkpoints {
+                true => scoring = Scoring::Sample,
+                false => curve.retain(|point| point.samples.is_none()),
+            }
             let inner = (board != config.board).then(|| board.to_string());
             curve.retain(|point| point.board == inner);
         }
@@ -46,8 +60,9 @@ impl Lab {
             if let Ok(index) =
                 history.binary_search_by_key(&iteration, |line| line.metrics.iteration)
             {
-                let known = known.filter(|&(at, _)| at == iteration).map(|(_, card)| card);
-                curve.extend(self.curve_point(config, &path, &history[index], known)?);
+                let known = known.filter(|&(at, _)| at == iteration);
+                let scoring = known.map_or(scoring, |(_, card)| Scoring::Known(card));
+                curve.extend(self.curve_point(config, &path, &history[index], scoring)?);
             }
         }
         curve.sort_by_key(|point| point.iteration);
@@ -69,30 +84,33 @@ impl Lab {
         let logged = CurvePoint::read_all(folder)?;
         let is_new = |point: &&CurvePoint| logged.iter().all(|it| it.iteration != point.iteration);
         curve.iter().filter(is_new).try_for_each(|point| log.append_score(point))?;
-        files::write(&folder.curve_path(), &Vec::from_iter(curve.iter().flat_map(files::json_line)))
+        if config.score_checkpoints {
+            let lines = Vec::from_iter(curve.iter().flat_map(files::json_line));
+            files::write(&folder.curve_path(), &lines)?;
+        }
+        Ok(())
     }
 
-    /// A checkpoint's point, unless it is damaged or gone. It is scored, unless that is `known`.
+    /// A checkpoint's point, unless it is damaged or gone.
     pub(crate) fn curve_point(
         &self,
         config: &RunConfig,
         checkpoint: &Path,
         then: &TimedMetrics,
-        known: Option<&Scorecard>,
+        scoring: Scoring<'_>,
     ) -> Result<Option<CurvePoint>, LabError> {
         let Ok(player) = self.player(checkpoint, &PlayerOptions::default()) else {
             return Ok(None);
         };
         let Some(network) = player.network() else { return Ok(None) };
         let board = self.board_to_score(&network.board);
-        let is_slow = matches!(board, AnyBoard::Chomp(bar) if self.box_inside(bar) != bar);
-        let card = match known {
-            Some(card) => card.clone(),
-            None if is_slow && !config.score_checkpoints => {
+        let card = match scoring {
+            Scoring::Known(card) => card.clone(),
+            Scoring::Whole => self.scorecard(&player, &board, 0)?,
+            Scoring::Sample => {
                 let request = EvalRequest::new(slice::from_ref(&player), &board);
                 self.evaluate(EvalRequest { samples: Some(SAMPLES), ..request })?.cards.remove(0)
             }
-            None => self.scorecard(&player, &board, 0)?,
         };
         let positions = config.board.bar("").map_or(network.game, |bar| bar.dimensions()).states;
         let visited = config.method.keeps_tables().then(|| then.metrics.visited as f64 / positions);

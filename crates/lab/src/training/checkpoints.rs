@@ -2,19 +2,18 @@
 
 use std::{path::Path, time::Instant};
 
-use chomp_learner::{Learner, LearnerError, Model};
+use chomp_learner::{Body, Learner, LearnerError, Model};
 use chomp_rules::Chomp;
 
 use super::{Needs, allowance::Allowance, spacing};
 use crate::{
-    CurvePoint, Lab, LabError, Run, files,
+    CurvePoint, Lab, LabError, Run, RunConfig, files,
     run::{Series, TimedMetrics},
-    scoring::Footprint,
+    scoring::{Footprint, SAMPLES, Scoring},
 };
 
-/// Scoring a poor network takes at least this much CPU time a position, until a sample takes over.
-const SECONDS_A_POSITION: f64 = 2e-7;
-const SECONDS_A_SAMPLE: f64 = 0.5;
+/// Scoring takes at least this much CPU time for each position that the network evaluates.
+const SECONDS_AN_EVALUATION: f64 = 2e-7;
 /// A checkpoint that is being scored is held as bytes, as weights, and as a network.
 const BYTES_A_WEIGHT: f64 = 12.0;
 
@@ -24,8 +23,8 @@ pub(super) struct Checkpointer<'a> {
     kept: Vec<u32>,
     saving: Allowance,
     scoring: Allowance,
-    /// Whether scoring fits in memory beside training.
-    can_score: bool,
+    /// How checkpoints are scored, if that fits in memory beside training.
+    way: Option<Scoring<'static>>,
 }
 
 impl<'a> Checkpointer<'a> {
@@ -41,14 +40,13 @@ impl<'a> Checkpointer<'a> {
         let held = needs.bytes + BYTES_A_WEIGHT * run.weights.unwrap_or(0) as f64;
         let fits = |bytes: f64| lab.context().memory().check("", held + bytes).is_ok();
         let scored = lab.board_to_score(&run.config.board);
+        let (way, evaluations) = cheaper_way(&run.config, needs.positions);
         Ok(Self {
             writer: Writer { lab, run, model },
             kept: earlier.into_iter().map(|(iteration, _)| iteration).collect(),
             saving: Allowance::default(),
-            scoring: Allowance::expecting(
-                SECONDS_A_SAMPLE.min(SECONDS_A_POSITION * needs.positions),
-            ),
-            can_score: lab.check_scoring(&scored, Footprint::PLAYER).is_ok_and(fits),
+            scoring: Allowance::expecting(SECONDS_AN_EVALUATION * evaluations),
+            way: lab.check_scoring(&scored, Footprint::PLAYER).is_ok_and(fits).then_some(way),
         })
     }
 
@@ -81,7 +79,7 @@ impl<'a> Checkpointer<'a> {
         } else if !self.keep(learner, then.times())? {
             return Ok(None);
         }
-        if self.can_score { self.score(then) } else { Ok(None) }
+        self.way.map_or(Ok(None), |way| self.score(then, way))
     }
 
     /// Saves a checkpoint for the curve alone, and says whether there was time.
@@ -106,10 +104,14 @@ impl<'a> Checkpointer<'a> {
         Ok(true)
     }
 
-    fn score(&mut self, then: &TimedMetrics) -> Result<Option<CurvePoint>, LabError> {
+    fn score(
+        &mut self,
+        then: &TimedMetrics,
+        way: Scoring<'_>,
+    ) -> Result<Option<CurvePoint>, LabError> {
         let Writer { lab, run: Run { folder, config, .. }, .. } = self.writer;
         let checkpoint = folder.file(Series::Checkpoints, then.metrics.iteration);
-        let point = |lab: &Lab| lab.curve_point(config, &checkpoint, then, None);
+        let point = |lab: &Lab| lab.curve_point(config, &checkpoint, then, way);
         if config.score_checkpoints {
             // If it is cancelled, the next iteration saves the run, and its end fills in the curve.
             let is_cancelled = || lab.context().check_cancelled().is_err();
@@ -119,6 +121,20 @@ impl<'a> Checkpointer<'a> {
         self.scoring.attempt(then.times(), |left| {
             Ok(point(&lab.with_context(lab.context().clone().with_timeout(left))).unwrap_or(None))
         })
+    }
+}
+
+/// The cheaper way to score a checkpoint, and the positions that the network then evaluates. On a
+/// sample, a value network must evaluate every child. A recording is quick to score in full.
+fn cheaper_way(config: &RunConfig, positions: f64) -> (Scoring<'static>, f64) {
+    let may_sample = !config.score_checkpoints && config.network.body != Body::External;
+    let sampled = config.board.bar("").ok().filter(|_| may_sample).map(|bar| {
+        f64::from(SAMPLES) * if config.method.has_policy() { 1.0 } else { bar.cells() as f64 / 2.0 }
+    });
+    match sampled {
+        // A small saving is not worth the exact score.
+        Some(sampled) if 2.0 * sampled < positions => (Scoring::Sample, sampled),
+        _ => (Scoring::Whole, positions),
     }
 }
 
