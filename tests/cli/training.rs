@@ -94,9 +94,10 @@ fn the_quick_config_states_the_defaults() {
 #[test]
 fn the_manual_gives_every_key_with_its_default() {
     let rows = include_str!("../../docs/config.md").split_once("## Keys").unwrap().1.lines();
+    let rows = rows.filter(|row| row.starts_with("| `"));
     let cells =
         rows.map(|row| Vec::from_iter(row.split('|').map(|cell| cell.trim_matches([' ', '`']))));
-    let rows = cells.filter(|cells| cells.len() > 2).skip(2).filter(|cells| cells[2] != "None");
+    let rows = cells.filter(|cells| cells[2] != "None");
     let settings: Vec<_> = rows.map(|cells| format!("{}={}", cells[1], cells[2])).collect();
     assert_eq!(
         RunConfig::read(&settings.join("\n").as_str().into(), &[]).unwrap(),
