@@ -1,7 +1,5 @@
 //! Discovery, from players whose habits are known.
 
-mod support;
-
 use chomp_judge::{Discovery, ExactPlayer, FamilyStatus, RandomPlayer, Rule};
 use chomp_rules::{Chomp, Outcome, Outlines, Player, Position, Rules, Strategy};
 use chomp_solver::Solver;
@@ -90,7 +88,7 @@ fn a_random_player_has_next_to_no_habits() {
 fn planted(likes: impl Fn(&[u32]) -> bool + Sync) -> Strategy {
     let (game, exact) = (game(), exact());
     let is_liked = |&child: &_| likes(&game.write(&child).rows().collect::<Vec<_>>());
-    support::replying(&game, |state| {
+    crate::support::replying(&game, |state| {
         game.children(&state).find(is_liked).or(exact.reply(&game, state))
     })
 }
