@@ -56,12 +56,10 @@ fn a_checkpoint_that_was_asked_for_or_was_a_result_is_never_thinned_out() {
 
 #[test]
 fn a_run_is_scored_as_it_trains_and_a_large_board_on_a_sample() {
-    for (board, samples) in [("5x6", ""), ("10x12", "4000")] {
+    for (board, samples) in [("5x6", ""), ("7x9", "4000")] {
         let chomp = Sandbox::new();
-        let endless = "--set iterations=9000000 --set checkpoint_every=500 --set td.buffer=999";
-        let line = format!(
-            "train td-10x11 {TINY} {endless} --set network.slots=99 --set board={board} --out run"
-        );
+        let endless = "--set iterations=9000000 --set until=budget --set checkpoint_every=10";
+        let line = format!("train policy-8x10 {TINY} {endless} --set board={board} --out run");
         let mut child = chomp.command(&line).stderr(Stdio::null()).spawn().unwrap();
         wait_until(|| !curve(&chomp, "run").is_empty() || child.try_wait().unwrap().is_some());
         child.kill().unwrap();

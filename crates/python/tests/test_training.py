@@ -97,6 +97,17 @@ def test_a_callback_sees_each_iteration_and_its_exception_saves_the_run():
     assert chomp.train(resume="run").scores["perfect"]
 
 
+def test_a_run_of_a_moment_has_a_curve_of_its_checkpoints_scores(capsys):
+    run = chomp.train("6x7")
+    assert "%|" not in capsys.readouterr().err
+    accuracies = {point["iteration"]: point["accuracy"] for point in run.curve}
+    checkpoints = list(run.path.glob("checkpoints/*.ckpt"))
+    assert 5 <= len(checkpoints) <= 9 and min(accuracies.values()) < 0.9
+    for file in checkpoints:
+        scores = chomp.evaluate(chomp.load(file))
+        assert accuracies[int(file.stem)] == pytest.approx(scores["accuracy"])
+
+
 def test_bad_training_is_named():
     for options, cause in [
         ({"config": "quik"}, "none of the starters"),

@@ -58,7 +58,8 @@ def train(
         note_board(network, bar)
 
     folders: list[Path] = []
-    with tqdm(total=1.0, bar_format=OPEN_ENDED, disable=not progress, delay=0.2, miniters=0) as meter:
+    meter = tqdm(total=1.0, bar_format=OPEN_ENDED, disable=not progress, delay=0.2, miniters=0)
+    with meter:
 
         def observe(row: str, spent: float | None, words: str) -> None:
             meter.bar_format = OPEN_ENDED if spent is None else WITH_A_BAR
