@@ -82,6 +82,10 @@ fn the_command_of_each_verdict_leads_to_perfection() {
         ("train td-10x11 --set board=7x8 --set iterations=10", "--set until=perfect"),
         ("train 7x8 --set iterations=60 --set td.buffer=100", "The buffer is too small"),
         ("train 7x8 --set iterations=200 --set network.slots=8", "The network seems too small"),
+        (
+            "train 5x6 --set iterations=120 --set network={body='mlp',width=4,blocks=0}",
+            "--set network.blocks=1",
+        ),
     ] {
         let mut text = chomp.text(line);
         assert!(text.contains("Not perfect: it is wrong in") && text.contains(cause), "{text}");

@@ -58,13 +58,20 @@ impl FinishedRun {
     fn next_command(&self) -> String {
         let LearnerConfig { method, until, iterations, network, td, .. } = &self.config.learner;
         let run = &self.player.name;
-        let mut settings = Vec::from_iter(self.shortage.map(|it| match (it, network.body) {
-            (Shortage::Buffer, _) => format!("td.buffer={}", (4 * td.buffer).min(1_000_000_000)),
-            (Shortage::Network, Body::Windows | Body::Tuples) => {
-                format!("network.slots={}", (4 * network.slots).min(1 << 24))
+        let mut settings = match (self.shortage, network.body) {
+            (None, _) => Vec::new(),
+            (Some(Shortage::Buffer), _) => {
+                vec![format!("td.buffer={}", (4 * td.buffer).min(1_000_000_000))]
             }
-            (Shortage::Network, _) => format!("network.width={}", (2 * network.width).min(4096)),
-        }));
+            (Some(Shortage::Network), Body::Windows | Body::Tuples) => {
+                vec![format!("network.slots={}", (4 * network.slots).min(1 << 24))]
+            }
+            // No width makes up for too few layers.
+            (Some(Shortage::Network), _) => vec![
+                format!("network.width={}", (2 * network.width).min(4096)),
+                format!("network.blocks={}", (network.blocks + 1).min(64)),
+            ],
+        };
         if matches!(method, Method::Td | Method::PolicyIteration) && *until == Until::Budget {
             settings.push("until=perfect".to_owned());
         }

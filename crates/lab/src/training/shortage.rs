@@ -12,7 +12,8 @@ const RECENT: usize = 20;
 /// A network that is large enough soon has less than this share of its buffer wrong.
 const UNFITTED: f64 = 0.002;
 /// A run has stalled if its second half multiplied the lost positions found by less than this.
-const STALLED: f64 = 1.1;
+/// While a curriculum grows freely, they multiply many times over.
+const STALLED: f64 = 1.5;
 
 /// Something that is too small for the board, so that more training alone will not do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -37,7 +38,7 @@ impl fmt::Display for Shortage {
 
 impl Shortage {
     /// What a run was short of at its end. A network that lags behind its targets may yet catch
-    /// up, so it is blamed only once the run has also stopped finding lost positions.
+    /// up, so it is blamed only once the run has also stalled.
     pub(crate) fn of(config: &RunConfig, history: &[TimedMetrics]) -> Option<Self> {
         let mut recent = history.iter().rev().take(RECENT).map(|line| &line.metrics);
         if recent.clone().any(|metrics| metrics.dropped > 0) {
