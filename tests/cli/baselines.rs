@@ -73,7 +73,7 @@ fn the_scores_outside_a_box_are_the_same_everywhere() {
     for key in ["classic_share", "hard_accuracy", "outside_accuracy"] {
         let value = number(&run["score"][key]);
         assert_eq!([number(&eval[key]), number(&compared["players"][0][key])], [value; 2]);
-        assert!(table.contains(&key.replace('_', " ")), "{key}");
+        assert_eq!(table.contains(&key.replace('_', " ")), key != "classic_share", "{key}");
         assert!(page.contains(&format!("\">{:.4}<", (value * 1e4).floor() / 1e4)), "{key}");
         for file in ["sweep/runs.csv", "sweep/curves.csv"] {
             let text = chomp.read(file);

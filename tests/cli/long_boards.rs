@@ -31,7 +31,11 @@ fn three_rows_of_40_teach_it_three_rows_of_400_and_where_to_open() {
     chomp.refuses("discover run --board 3x8 --draw pictures", "already exists");
     assert!(chomp.text("discover run --board 3x8").contains("measured, and not proved"));
     chomp.text("report run");
-    assert!(chomp.read("run/report.html").contains("<h3>Laws</h3>"));
+    assert!(chomp.read("run/report.html").contains("<h2 id=\"laws\">"));
+    for plot in ["openings", "planes"] {
+        let drawn = chomp.read(&format!("pictures/{plot}.svg"));
+        assert!(chomp.read(&format!("run/report.{plot}.svg")).starts_with(drawn.trim_end()));
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod exploring;
 mod exporting;
 mod externals;
 mod fallible;
+mod figures;
 mod fitting;
 mod harness;
 mod held;

@@ -54,7 +54,7 @@ with chromium(report.parent.as_uri()) as new_page:
             assert abs(deviation - float(group[f"{key}_sd"])) <= within, (title, deviation, group)
 
     page.goto(report.with_suffix(".accuracy.svg").as_uri())
-    expect(page.locator("text").first).to_contain_text("On 5x6 and nim 2,3,4")
+    expect(page.locator("text").first).to_contain_text("during training, on 5x6, nim 2,3,4")
     heights = [
         page.locator("text", has_text=re.compile(rf"^\s*{tick}\s*$")).first.bounding_box()["y"]
         for tick in [r"0\.99", "1"]

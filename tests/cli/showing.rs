@@ -32,8 +32,9 @@ fn a_report_is_one_page_in_which_names_stay_text() {
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script"));
     assert!(page.contains("=1+1 (supervised)") && page.contains(r#""Seeds">1, 2<"#));
     assert!(!page.contains("src=") && !page.contains("<link") && !page.contains("url("));
-    assert_eq!(page.matches("<svg").count(), 9);
-    for plot in written["plots"].as_array().unwrap() {
+    let plots = written["plots"].as_array().unwrap();
+    assert_eq!([page.matches("<svg").count(), plots.len()], [12; 2]);
+    for plot in plots {
         assert!(page.contains(&chomp.read(plot.as_str().unwrap())));
     }
 

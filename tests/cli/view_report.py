@@ -4,12 +4,7 @@ import sys
 from pathlib import Path
 
 from browser import chromium
-
-CLIPPED = """[...document.querySelectorAll("body *:not(svg *), svg text")].filter((node) => {
-  const [inner, outer] = [node, node.ownerSVGElement ?? document.documentElement].map((box) => box.getBoundingClientRect());
-  const overflows = node instanceof HTMLElement && node.clientWidth > 0 && node.scrollWidth > node.clientWidth + 1;
-  return overflows || (inner.width > 0 && (inner.right > outer.right + 1 || inner.left < outer.left - 1));
-}).map((node) => node.textContent.slice(0, 80))"""
+from layout import CLIPPED
 
 
 def styles(page, selector, name):

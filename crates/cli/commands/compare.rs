@@ -13,7 +13,7 @@ use super::Session;
 use crate::{
     input::{Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, ScoredBoard, announce},
     render::output::Output,
-    render::scores::{Scored, marked_name},
+    render::scores::{Scored, marked_name, write_side_by_side},
 };
 
 /// Set players' scores side by side, and play a match between each pair
@@ -86,33 +86,13 @@ impl Compare {
             })?);
         }
         writeln!(out, "Against the exact solver on {}\n", scored[0].scope(out.coords))?;
-        write_scores(out, &scored)?;
+        write_side_by_side(out, &scored, "player", marked_name)?;
         if pairings.is_empty() {
             return Ok(());
         }
         writeln!(out, "\nMatches, each start from both sides (perfect players draw)\n")?;
         Ok(write_matches(out, &scored, &pairings)?)
     }
-}
-
-/// A column for each measure that any of the players has.
-fn write_scores(out: &mut Output, scored: &[Scored<'_>]) -> io::Result<()> {
-    let measures: Vec<_> = scored.iter().map(|scored| scored.measures(out.coords)).collect();
-    let fullest = measures.iter().max_by_key(|columns| columns.len());
-    let mut names = Vec::new();
-    for &(name, _) in fullest.into_iter().chain(&measures).flatten() {
-        names.extend((!names.contains(&name)).then_some(name));
-    }
-    let header = iter::once("player").chain(names.iter().copied()).map(str::to_owned).collect();
-    let row = |(scored, values): (&Scored<'_>, &Vec<(&str, String)>)| {
-        let cell = |name| {
-            values.iter().find(|(measure, _)| measure == name).map_or("-", |(_, value)| value)
-        };
-        iter::once(marked_name(scored.player))
-            .chain(names.iter().map(|name| cell(name).to_owned()))
-            .collect()
-    };
-    out.table(&iter::once(header).chain(iter::zip(scored, &measures).map(row)).collect::<Vec<_>>())
 }
 
 fn write_matches(out: &mut Output, scored: &[Scored<'_>], pairings: &[Pairing]) -> io::Result<()> {

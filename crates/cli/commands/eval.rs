@@ -1,11 +1,17 @@
 use std::{
+    collections::BTreeMap,
+    io::Write,
     path::{Path, PathBuf},
     slice,
 };
 
 use anyhow::{Result, ensure};
+use chomp_judge::{Scorecard, split_search};
 use chomp_rules::{Coords, Position};
-use chomp_runs::{AnyBoard, AnyPosition, EvalRequest, Lab, LabError, PositionRow, Scores};
+use chomp_runs::{
+    AnyBoard, AnyPosition, EvalRequest, Lab, LabError, NamedPlayer, PositionRow, Scores,
+    supervision_mark,
+};
 
 use super::Session;
 use crate::{
@@ -14,7 +20,11 @@ use crate::{
         TablebaseFlag, announce,
     },
     new_file::NewFile,
-    render::{cells::CsvRows, scores::Scored},
+    render::{
+        cells::CsvRows,
+        output::Output,
+        scores::{Scored, write_side_by_side},
+    },
 };
 
 const COLUMNS: [&str; 10] = [
@@ -34,7 +44,11 @@ const COLUMNS: [&str; 10] = [
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     chomp eval runs/quick --board 6x7\n  \
+    chomp eval runs/quick --simulations 0,4,16\n  \
     chomp eval 'exec:python3 agent.py' --positions test.csv --illegal wrong --each rows.csv")]
+#[command(mut_arg("simulations", |flag| flag.value_delimiter(',').value_name("LIST").help(
+    "Let a network search this many simulations a move. A list, such as 0,4,16, gives a score for each"
+)))]
 pub struct Eval {
     #[arg(help = PLAYER_HELP)]
     player: PathBuf,
@@ -62,6 +76,18 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, Session { out, machine }: &mut Session) -> Result<()> {
+        let counts = &self.playing.simulations;
+        if counts.len() > 1 {
+            let name = self.player.to_str().filter(|_| !self.player.exists()).unwrap_or_default();
+            ensure!(
+                !matches!(split_search(name), Ok((_, Some(_)))),
+                "{name} has its own number of simulations, so --simulations cannot be a list"
+            );
+            ensure!(
+                self.each.is_none(),
+                "--each is for one score, so --simulations cannot be a list"
+            );
+        }
         let lab = machine.lab_with(self.table.attach(machine.solver())?, self.playing.device)?;
         let mut players =
             self.playing.judged(&lab, slice::from_ref(&self.player), &self.illegality)?;
@@ -79,6 +105,9 @@ impl Eval {
             announce: &announce,
             ..EvalRequest::new(&players, board)
         };
+        if counts.len() > 1 {
+            return write_searches(out, &evaluate_searches(&lab, &request, counts)?, board);
+        }
         let Scores { cards, .. } = match &self.each {
             Some(path) => evaluate_with_rows(&lab, request, path)?,
             None => lab.evaluate(request)?,
@@ -119,6 +148,46 @@ impl Eval {
         }
         Ok(positions)
     }
+}
+
+/// Scores a network with each number of simulations, on the same positions. A search needs more
+/// memory, and so goes first: if it is scored on a sample, they all are.
+fn evaluate_searches(
+    lab: &Lab,
+    request: &EvalRequest<'_>,
+    counts: &[u32],
+) -> Result<Vec<(NamedPlayer, Scorecard)>> {
+    let (mut order, mut samples) = (Vec::from_iter(0..counts.len()), request.samples);
+    order.sort_by_key(|&place| counts[place] == 0);
+    let mut scores = BTreeMap::new();
+    for place in order {
+        let player = request.players[0].with_simulations(counts[place])?;
+        let request = EvalRequest {
+            samples,
+            positions: request.positions.clone(),
+            seed: request.seed,
+            ..EvalRequest::new(slice::from_ref(&player), request.board)
+        };
+        let card = lab.evaluate(request)?.cards.remove(0);
+        samples = samples.or(card.samples);
+        scores.insert(place, (player, card));
+    }
+    Ok(scores.into_values().collect())
+}
+
+fn write_searches(
+    out: &mut Output,
+    scores: &[(NamedPlayer, Scorecard)],
+    board: &AnyBoard,
+) -> Result<()> {
+    let scored = Vec::from_iter(scores.iter().map(|(player, card)| Scored { player, board, card }));
+    if out.wants_json {
+        return Ok(scored.iter().try_for_each(|one| out.json(&one.to_json(out.coords)))?);
+    }
+    let (player, scope) = (scored[0].player, scored[0].scope(out.coords));
+    let mark = supervision_mark(player.is_supervised());
+    writeln!(out, "{}{mark} against the exact solver on {scope}\n", player.name)?;
+    Ok(write_side_by_side(out, &scored, "simulations", |player| player.simulations.to_string())?)
 }
 
 /// The file is made before any question is paid for, and stays only if it is whole.

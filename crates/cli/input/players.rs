@@ -7,7 +7,10 @@ use chomp_judge::{ExternalPlayer, Illegal, MOST_SIMULATIONS};
 use chomp_learner::{Body, Device};
 use chomp_rules::Coords;
 use chomp_runs::{AnyBoard, Lab, NamedPlayer, PlayerOptions};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{
+    ArgAction,
+    builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser},
+};
 
 use crate::render::progress::note;
 
@@ -17,8 +20,9 @@ pub const PLAYER_HELP: &str = "A run folder, a checkpoint, `pretrained`, `exact`
 #[derive(clap::Args)]
 pub struct Playing {
     /// Let networks search this many simulations a move; with 0, they play alone
-    #[arg(long, default_value_t = 0, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_SIMULATIONS)))]
-    simulations: u32,
+    // Only a command that gives this flag a delimiter gets more than one number.
+    #[arg(long, default_value = "0", value_name = "N", action = ArgAction::Set, value_parser = Self::simulations_parser())]
+    pub simulations: Vec<u32>,
     /// Where networks run: cpu, wgpu, torch-cpu or cuda:N
     #[arg(long, default_value_t)]
     pub device: Device,
@@ -36,7 +40,7 @@ pub struct Playing {
     keep_answers: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
 }
@@ -59,6 +63,10 @@ pub fn named_players(
 }
 
 impl Playing {
+    pub fn simulations_parser() -> RangedI64ValueParser<u32> {
+        clap::value_parser!(u32).range(..=i64::from(MOST_SIMULATIONS))
+    }
+
     pub fn players(&self, lab: &Lab, names: &[PathBuf]) -> Result<Vec<NamedPlayer>> {
         self.judged(lab, names, &Illegality::default())
     }
@@ -69,13 +77,13 @@ impl Playing {
         names: &[PathBuf],
         illegality: &Illegality,
     ) -> Result<Vec<NamedPlayer>> {
-        let Self { seed, simulations, timeout, .. } = *self;
+        let Self { seed, timeout, .. } = *self;
+        let simulations = self.simulations.iter().copied().max().unwrap_or(0);
         let options = PlayerOptions { seed, simulations, timeout, illegal: illegality.illegal };
         let players = named_players(lab, names, &options)?;
         ensure!(
-            self.simulations == 0 || players.iter().any(|player| player.provenance().is_some()),
-            "--simulations is for networks, and no player here is one; try random@{}",
-            self.simulations
+            simulations == 0 || players.iter().any(|player| player.provenance().is_some()),
+            "--simulations is for networks, and no player here is one; try random@{simulations}"
         );
         let networks = players.iter().filter_map(|player| Some(&player.network()?.checkpoint));
         let mut bodies =

@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    iter,
 };
 
 use chomp_judge::{Defeat, Findings, Identity, Mistake, Outside, ScoreJson, Scorecard, Tally};
@@ -64,12 +65,11 @@ impl Scored<'_> {
     }
 
     /// The name and value of each main measure.
-    pub fn measures(&self, coords: Coords) -> Vec<(&'static str, String)> {
+    fn measures(&self, coords: Coords) -> Vec<(&'static str, String)> {
         let Scorecard { profile, openings, listing, illegal_answers, saved_answers, .. } =
             self.card;
         let findings = self.card.findings(Coords::Standard);
         let mut measures = vec![("accuracy", self.estimate(profile.accuracy))];
-        measures.extend(profile.classic().map(|tally| ("classic share", self.estimate(tally))));
         measures.extend(profile.hard.map(|tally| ("hard accuracy", self.estimate(tally))));
         if let Some(top) = profile.hard_top {
             measures.push(("hard top 5", self.estimate(top.five)));
@@ -126,7 +126,20 @@ impl Scored<'_> {
             ("network", format!("{body}, {weights} weights, by {method}"))
         });
         let measures = self.measures(out.coords);
-        write_measures(out, network.into_iter().chain(measures).chain(more))
+        write_measures(out, network.into_iter().chain(measures).chain(more))?;
+        self.write_classic_share(out)
+    }
+
+    /// It describes the positions, and so stands apart from any player's scores.
+    fn write_classic_share(&self, out: &mut Output) -> io::Result<()> {
+        let Some(tally) = self.card.profile.classic().filter(|it| it.total > 0) else {
+            return Ok(());
+        };
+        let share = share(tally);
+        writeln!(
+            out,
+            "\nTwo textbook rules win a classic share of {share}. The other won positions are hard."
+        )
     }
 
     pub fn write_details(&self, out: &mut Output) -> io::Result<()> {
@@ -190,6 +203,32 @@ impl Scored<'_> {
         }
         Ok(())
     }
+}
+
+/// A row for each score of the same positions, which begins with its label under the heading, and a
+/// column for each measure that any of them has.
+pub fn write_side_by_side(
+    out: &mut Output,
+    scored: &[Scored<'_>],
+    heading: &'static str,
+    label: fn(&NamedPlayer) -> String,
+) -> io::Result<()> {
+    let measures: Vec<_> = scored.iter().map(|scored| scored.measures(out.coords)).collect();
+    let fullest = measures.iter().max_by_key(|columns| columns.len());
+    let mut names = Vec::new();
+    for &(name, _) in fullest.into_iter().chain(&measures).flatten() {
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    let header = iter::once(heading).chain(names.iter().copied()).map(str::to_owned).collect();
+    let row = |(scored, values): (&Scored<'_>, &Vec<(&str, String)>)| {
+        let cell = |name| {
+            values.iter().find(|(measure, _)| measure == name).map_or("-", |(_, value)| value)
+        };
+        iter::once(label(scored.player)).chain(names.iter().map(|it| cell(it).to_owned())).collect()
+    };
+    let rows = iter::once(header).chain(iter::zip(scored, &measures).map(row));
+    out.table(&rows.collect::<Vec<_>>())?;
+    scored[0].write_classic_share(out)
 }
 
 fn write_measures(

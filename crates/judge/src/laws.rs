@@ -72,8 +72,17 @@ pub struct Slice {
     pub lower_rows: Vec<u32>,
     /// The true lost positions, of these rows and of the next few third rows.
     pub lost: Vec<[u32; 2]>,
-    /// The two ends of each plane that the network expects here.
-    pub segments: Vec<[[f64; 2]; 2]>,
+    /// The planes near which the network expects lost positions here.
+    pub segments: Vec<Segment>,
+}
+
+/// The part of a plane in a slice.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    /// Its place among the laws' planes.
+    pub plane: usize,
+    /// Its two ends.
+    pub ends: [[f64; 2]; 2],
 }
 
 impl Laws {

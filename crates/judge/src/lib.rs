@@ -38,7 +38,7 @@ pub use external::{
     ExternalError, ExternalPlayer, Function, Illegal, Question, RawReply, UnsavedAnswer,
 };
 pub use judge::{Evaluation, Judge, game_lengths};
-pub use laws::{Beliefs, Crossing, Laws, LongPlayer, OpeningLaw, Plane, PlaneLaw, Slice};
+pub use laws::{Beliefs, Crossing, Laws, LongPlayer, OpeningLaw, Plane, PlaneLaw, Segment, Slice};
 pub use list::{PaperMeasures, SolvedList, random_positions};
 pub use matches::Match;
 pub use players::{ExactPlayer, RandomPlayer};

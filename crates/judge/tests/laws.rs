@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use chomp_judge::{Beliefs, Crossing, Laws, LongPlayer};
+use chomp_judge::{Beliefs, Crossing, Laws, LongPlayer, Plane};
 use chomp_rules::{Bite, PlayerError, Position};
 use chomp_solver::Solver;
 
@@ -61,6 +61,13 @@ fn the_published_planes_are_read_back_and_the_solver_agrees_with_them() {
             (law.share - published).abs() < 0.003 && law.error.unwrap().abs() < 0.003,
             "{law:?}"
         );
+    }
+    for segment in &laws.slice.segments {
+        let Plane { slopes, offset, .. } = &laws.planes[segment.plane].plane;
+        let third = f64::from(laws.slice.lower_rows[0]);
+        for [second, lead] in segment.ends {
+            assert!((offset + slopes[0] * second + slopes[1] * third - second - lead).abs() < 1e-6);
+        }
     }
     let solver = Solver::default();
     for &[second, lead] in laws.slice.lost.iter().take(20) {

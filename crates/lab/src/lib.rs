@@ -27,7 +27,7 @@ pub use files::{as_text, quoted, write_whole};
 pub use games::{AnyBoard, AnyPosition, BoardError, Words};
 pub use lab::Lab;
 pub use players::{LoadedNetwork, NamedPlayer, PlayerOptions, supervision_mark};
-pub use report::draw_laws;
+pub use report::{ReportRequest, draw_laws};
 pub use run::{CurvePoint, Record, Run};
 pub use scoring::{
     EvalRequest, FinishedRun, Pairing, PositionRow, RunJson, Scores, SplitRequest, Verdict,

@@ -130,6 +130,18 @@ impl NamedPlayer {
         Ok(Self { simulations, kind: Kind::Network(network.into()), ..self.clone() })
     }
 
+    /// Whether it is a network that a tree search can be built on.
+    pub fn can_search(&self) -> bool {
+        self.network().is_some_and(LoadedNetwork::can_search)
+    }
+
+    /// The same network, with another number of simulations for each move.
+    pub fn with_simulations(&self, simulations: u32) -> Result<Self, LabError> {
+        let network = self.network().ok_or_else(|| misnamed(&self.name, "it is no network"))?;
+        let network = network.clone().with_simulations(Path::new(&self.name), simulations)?;
+        Ok(Self { simulations, kind: Kind::Network(network.into()), ..self.clone() })
+    }
+
     /// The network that it is, if it is one.
     pub fn network(&self) -> Option<&LoadedNetwork> {
         if let Kind::Network(network) = &self.kind { Some(network) } else { None }

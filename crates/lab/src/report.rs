@@ -1,66 +1,76 @@
 //! One HTML page about some runs, with its plots.
 
-mod curves;
+mod figures;
 mod gather;
 mod laws;
+mod learning;
 mod mean;
+mod measured;
 mod mistakes;
-mod palette;
-mod plots;
+mod plot;
+mod reported_run;
 mod saving;
-mod scale;
+mod search;
 mod section;
 mod standing;
+mod sweeps;
 mod training;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use minijinja::{Environment, Value, context};
 
 pub use self::laws::draw_laws;
-use self::{gather::Gathered, saving::ReportFiles};
+use self::{figures::Figures, gather::Gathered, saving::ReportFiles};
 use crate::{Lab, LabError};
 
-const TEMPLATE: &str = include_str!("report/page.html");
-const STYLE: &str = include_str!("report/style.css");
+const TEMPLATE: &str = concat!(
+    include_str!("report/page/results.html"),
+    include_str!("report/page/words.html"),
+    include_str!("report/page/runs.html"),
+);
+const STYLE: &str = include_str!("report/page/style.css");
+
+/// What to report on, and in how much detail.
+#[derive(Clone, Debug)]
+pub struct ReportRequest {
+    /// The folders of runs and of sweeps. They may still be training.
+    pub folders: Vec<PathBuf>,
+    /// The page. Its plots go beside it, as SVG files.
+    pub target: PathBuf,
+    /// Whether to look for rules and laws, which takes most of the time.
+    pub has_rules: bool,
+    /// The simulations of tree search that each player is tried with. With only 0, none is tried.
+    pub simulations: Vec<u32>,
+    /// The most positions that a search is scored on.
+    pub samples: u32,
+}
 
 impl Lab {
-    /// Writes a report on runs and sweeps to `target`, with its plots beside it as SVG files, and
-    /// returns all their paths. It replaces an earlier report, plots and all, and no other file.
-    ///
-    /// The search for rules takes most of the time, and is left out unless it `has_rules`.
-    pub fn report(
-        &self,
-        folders: &[PathBuf],
-        target: &Path,
-        has_rules: bool,
-    ) -> Result<Vec<PathBuf>, LabError> {
-        let files = ReportFiles::new(target)?;
-        let Gathered { groups, unstarted, repeats } = gather::gather(folders)?;
+    /// Writes a report, and returns the paths of its page and its plots. It replaces an earlier
+    /// report, plots and all, and no other file.
+    pub fn report(&self, request: &ReportRequest) -> Result<Vec<PathBuf>, LabError> {
+        let Gathered { groups, waiting, repeats } = self.gather(&request.folders)?;
+        let files = ReportFiles::new(&request.target)?;
         let mut task = self.context().task("scoring groups of runs", groups.len() as u64);
-        let (mut sections, mut curves) = (Vec::new(), Vec::new());
-        for group in &groups {
+        let mut measured = Vec::new();
+        for (style, group) in groups.iter().enumerate() {
             task.step();
-            let (section, curve) = self.section(group, has_rules)?;
-            sections.push(section);
-            curves.push(curve);
+            measured.push(self.measure(group, style, request)?);
         }
         drop(task);
+        let sections = Vec::from_iter(measured.iter().map(|one| &one.section));
         let baselines = self.baselines(&sections)?;
 
-        let (mut plots, mut pictures) = (Vec::new(), Vec::new());
-        for plot in curves::plots(&groups, &curves, &sections, &baselines) {
-            let svg = saving::sealed(&plot.to_svg());
-            pictures.push(plot.figure(svg.clone()));
-            plots.push((plot.name, svg));
-        }
-        let colours: Vec<_> = (0..groups.len()).map(palette::css_colour).collect();
-        let style = Value::from_safe_string(STYLE.to_owned());
-        let page = Environment::new().render_named_str(
-            "page.html",
-            TEMPLATE,
-            context! { sections, baselines, unstarted, repeats, pictures, colours, style },
-        );
-        files.write(&page.expect("the template is sound"), &plots)
+        let mut plots = Figures::default();
+        let page = context! {
+            figures => plots.draw(&Vec::from_iter(&measured), &baselines, &waiting),
+            colours => Vec::from_iter((0..groups.len()).map(plot::css_colour)),
+            style => Value::from_safe_string(STYLE.to_owned()),
+            has_rules => request.has_rules,
+            sections, baselines, waiting, repeats,
+        };
+        let page = Environment::new().render_named_str("page.html", TEMPLATE, page);
+        files.write(&page.expect("the template is sound"), &plots.0)
     }
 }

@@ -1,6 +1,7 @@
 //! Many runs from one config, in one folder.
 
 mod expand;
+mod keys;
 mod local;
 mod slurm;
 mod slurm_config;
@@ -20,6 +21,7 @@ use std::{
 use serde::Serialize;
 
 use self::expand::Planned;
+pub(crate) use self::keys::used_settings;
 pub use self::{
     expand::SweepConfig,
     summary::{Group, Measure, RunResult, Status},
@@ -135,6 +137,9 @@ impl Sweep {
             for run in &mut self.config.runs {
                 let is_same = |(config, _): &(RunConfig, _)| {
                     let mut wanted = RunConfig { device: run.config.device, ..config.clone() };
+                    if run.takes_any_checkpoints() {
+                        wanted.checkpoint_every = run.config.checkpoint_every;
+                    }
                     if may_extend {
                         wanted.learner.iterations = run.config.iterations.max(config.iterations);
                     }
@@ -164,6 +169,7 @@ impl Sweep {
                     && folder.score_after(config.iterations).is_some();
                 let is_refused = |change: &Change| match change.key.as_str() {
                     "iterations" => is_shortened,
+                    "checkpoint_every" => !run.takes_any_checkpoints(),
                     key => key != "device",
                 };
                 if let Some(change) = config.changes_to(&run.config).into_iter().find(is_refused) {

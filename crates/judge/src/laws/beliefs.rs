@@ -3,7 +3,10 @@
 use chomp_rules::{Bite, Board, PlayerError, Position};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::planes::{self, Plane};
+use super::{
+    Segment,
+    planes::{self, Plane},
+};
 
 /// Openings are read on so many rectangles, from the board's width to twice that.
 const RECTANGLES: u32 = 8;
@@ -42,22 +45,19 @@ pub struct Beliefs {
     pub(super) openings: Vec<(u32, f64)>,
     pub(super) planes: Vec<Plane>,
     pub(super) lower_rows: Vec<u32>,
-    pub(super) segments: Vec<[[f64; 2]; 2]>,
+    pub(super) segments: Vec<Segment>,
 }
 
 impl Beliefs {
     /// Reads them for a board that has no more rows than columns.
     pub fn read(player: &dyn LongPlayer, board: Board) -> Result<Self, PlayerError> {
-        let planes = planes::fit(player, &random_lines(board), board)
-            .into_iter()
-            .map(|(plane, _)| plane)
-            .collect();
+        let planes = planes::fit(player, &random_lines(board), board);
         // A quarter of the width, and then evenly down.
         let lower_rows: Vec<_> = (1..board.rows().saturating_sub(1))
             .rev()
             .map(|left| board.cols() * left / (4 * (board.rows() - 2)))
             .collect();
-        let segments = segments(player, board, &lower_rows);
+        let segments = segments(player, &planes, board, &lower_rows);
         Ok(Self { board, openings: openings(player, board)?, planes, lower_rows, segments })
     }
 }
@@ -110,16 +110,30 @@ fn random_lines(board: Board) -> Vec<Position> {
     (0..LINES).map(line).collect()
 }
 
-/// The planes that fit a slice best, as far as they go in it. Sheets may bend, so these need not be
-/// the planes of the whole board.
-fn segments(player: &dyn LongPlayer, board: Board, lower_rows: &[u32]) -> Vec<[[f64; 2]; 2]> {
-    let ends = |(plane, near): (Plane, Vec<&Position>)| {
+/// Each plane, as far as the network expects lost positions near it in a slice.
+fn segments(
+    player: &dyn LongPlayer,
+    planes: &[Plane],
+    board: Board,
+    lower_rows: &[u32],
+) -> Vec<Segment> {
+    let lines = slice_lines(board, lower_rows);
+    let mut near = vec![Vec::new(); planes.len()];
+    for (line, crossing) in planes::expected(player, &lines, board) {
+        if let Some((plane, distance)) = planes::nearest(planes, line, crossing.first_row)
+            && distance < planes::thickness(board)
+        {
+            near[plane].push(line);
+        }
+    }
+    let segment = |(plane, near): (usize, Vec<&Position>)| {
         // Another sheet may touch the plane far from its own.
         let strays = near.len() / 50;
-        [near[strays], near[near.len() - 1 - strays]].map(|line| {
+        let ends = [near.get(strays)?, near.iter().nth_back(strays)?].map(|line| {
             let second = f64::from(line.row_length(2));
-            [second, plane.first_row(line) - second]
-        })
+            [second, planes[plane].first_row(line) - second]
+        });
+        Some(Segment { plane, ends })
     };
-    planes::fit(player, &slice_lines(board, lower_rows), board).into_iter().map(ends).collect()
+    near.into_iter().enumerate().filter_map(segment).collect()
 }

@@ -33,7 +33,7 @@ impl Plane {
 }
 
 /// So many cells from a plane is near it.
-fn thickness(board: Board) -> f64 {
+pub(super) fn thickness(board: Board) -> f64 {
     (f64::from(board.cols()) / 200.0).max(2.0)
 }
 
@@ -43,22 +43,20 @@ pub(super) fn nearest(planes: &[Plane], line: &Position, first_row: f64) -> Opti
     distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
-/// Takes the candidate that covers the most of what is expected on some lines, again and again.
-/// Each plane comes with the lines on which it does so, in their order.
-pub(super) fn fit<'a>(
+/// The places on some lines where the network expects lost positions, in the lines' order.
+pub(super) fn expected<'a>(
     player: &dyn LongPlayer,
     lines: &'a [Position],
     board: Board,
-) -> Vec<(Plane, Vec<&'a Position>)> {
-    let expected = iter::zip(lines, player.crossings(lines, thickness(board))).flat_map(
-        |(line, crossings)| {
-            crossings
-                .into_iter()
-                .filter(|crossing| is_expected(crossing, line))
-                .map(move |crossing| (line, crossing))
-        },
-    );
-    let mut expected: Vec<_> = expected.collect();
+) -> Vec<(&'a Position, Crossing)> {
+    let crossings = iter::zip(lines, player.crossings(lines, thickness(board)));
+    let all = crossings.flat_map(|(line, crossings)| iter::repeat(line).zip(crossings));
+    all.filter(|(line, crossing)| is_expected(crossing, line)).collect()
+}
+
+/// Takes the candidate that covers the most of what is expected on some lines, again and again.
+pub(super) fn fit(player: &dyn LongPlayer, lines: &[Position], board: Board) -> Vec<Plane> {
+    let mut expected = expected(player, lines, board);
     let total: f64 = expected.iter().map(|(_, crossing)| crossing.chance).sum();
     let candidates: Vec<_> = lines
         .iter()
@@ -83,10 +81,7 @@ pub(super) fn fit<'a>(
         if near.is_empty() || share < LEAST_SHARE {
             break;
         }
-        planes.push((
-            Plane { share, ..best.clone() },
-            near.into_iter().map(|(line, _)| line).collect(),
-        ));
+        planes.push(Plane { share, ..best.clone() });
     }
     planes
 }

@@ -20,7 +20,7 @@ use crate::{
 const PRETRAINED: &[u8] = include_bytes!("../../pretrained/10x11.ckpt");
 
 /// A checkpoint, ready to play.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LoadedNetwork {
     /// Its weights, and where they came from.
     pub checkpoint: Checkpoint,
@@ -30,7 +30,7 @@ pub struct LoadedNetwork {
     pub(super) player: AnyNetwork,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum AnyNetwork {
     Bar(NetworkPlayer<Board>),
     Relative(NetworkPlayer<PosetGame>),
@@ -54,6 +54,24 @@ impl LoadedNetwork {
             game: known.board.dimensions(),
             player: AnyNetwork::Bar(player),
         }))
+    }
+
+    pub(super) fn can_search(&self) -> bool {
+        self.on_bars().is_none_or(NetworkPlayer::ranks_moves)
+    }
+
+    pub(super) fn with_simulations(self, name: &Path, simulations: u32) -> Result<Self, LabError> {
+        if simulations > 0 && !self.can_search() {
+            let cause = "it holds only the bites of a policy of your own, which cannot search without its network";
+            return Err(files::unusable(name, cause));
+        }
+        let player = match self.player {
+            AnyNetwork::Bar(player) => AnyNetwork::Bar(player.with_simulations(simulations)?),
+            AnyNetwork::Relative(player) => {
+                AnyNetwork::Relative(player.with_simulations(simulations)?)
+            }
+        };
+        Ok(Self { player, ..self })
     }
 
     /// Its player of Chomp, if that is what it was trained on.
@@ -121,22 +139,15 @@ impl Lab {
             AnyBoard::Chomp(bar) => {
                 let player =
                     NetworkPlayer::new(&checkpoint, *bar, &self.workers).map_err(unusable)?;
-                if simulations > 0 && !player.ranks_moves() {
-                    let cause = "it holds only the bites of a policy of your own, which cannot search without its network";
-                    return Err(files::unusable(name, cause));
-                }
-                (bar.dimensions(), AnyNetwork::Bar(player.with_simulations(simulations)?))
+                (bar.dimensions(), AnyNetwork::Bar(player))
             }
             AnyBoard::Relative(relative) => {
                 let player =
                     NetworkPlayer::new(&checkpoint, self.relative(relative)?, &self.workers)
                         .map_err(unusable)?;
-                (
-                    player.home().dimensions(),
-                    AnyNetwork::Relative(player.with_simulations(simulations)?),
-                )
+                (player.home().dimensions(), AnyNetwork::Relative(player))
             }
         };
-        Ok(LoadedNetwork { checkpoint, board, game, player })
+        LoadedNetwork { checkpoint, board, game, player }.with_simulations(name, simulations)
     }
 }

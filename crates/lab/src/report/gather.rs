@@ -3,51 +3,23 @@
 use std::{
     collections::HashSet,
     fs, iter, mem,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
 };
 
-use chomp_learner::{Body, Method};
+use serde::Serialize;
 
+use super::reported_run::ReportedRun;
 use crate::{
-    LabError, RunConfig, files,
-    run::{RunFolder, SWEEP_MANIFEST, TimedMetrics},
+    Lab, LabError, files,
+    run::{RunFolder, SWEEP_MANIFEST, Series, TimedMetrics},
     supervision_mark,
 };
 
-pub(super) struct ReportedRun {
-    pub folder: RunFolder,
-    pub config: RunConfig,
-    pub metrics: Vec<TimedMetrics>,
-}
-
-impl ReportedRun {
-    /// What its training had cost by the end of an iteration.
-    pub fn cpu_seconds_at(&self, iteration: u32) -> Option<f64> {
-        Some(self.metrics.iter().rfind(|line| line.metrics.iteration == iteration)?.cpu_seconds)
-    }
-
-    /// How far it has come, unless it is finished.
-    pub fn shortfall(&self) -> Option<String> {
-        let done = self.metrics.last().map_or(0, |line| line.metrics.iteration);
-        // A training loop that is not ours has told of no plan.
-        let planned = (self.config.method != Method::External).then_some(self.config.iterations);
-        self.folder.score_after(planned.unwrap_or(done)).is_none().then(|| {
-            let of_all = planned.map(|planned| format!(" of {planned}")).unwrap_or_default();
-            format!("seed {} is at iteration {done}{of_all}", self.config.seed)
-        })
-    }
-
-    /// Whether they differ only in their seeds. A config says nothing of the caller's network or
-    /// loop, so the names of such runs must agree too.
-    fn is_like(&self, other: &Self) -> bool {
-        let mut config = self.config.clone();
-        config.learner.seed = other.config.seed;
-        let is_ours = config.method != Method::External && config.network.body != Body::External;
-        config == other.config && (is_ours || names_upwards(self) == names_upwards(other))
-    }
-}
-
+#[derive(Default)]
 pub(super) struct ReportedGroup {
+    /// As much of its path as tells it from the other groups.
+    pub path: String,
+    /// That, and whether it is supervised or unfinished.
     pub name: String,
     pub runs: Vec<ReportedRun>,
 }
@@ -55,7 +27,7 @@ pub(super) struct ReportedGroup {
 impl ReportedGroup {
     /// The runs that its scores are means of: those that are finished, unless none is.
     pub fn counted(&self) -> Vec<&ReportedRun> {
-        let finished: Vec<_> = self.runs.iter().filter(|run| run.shortfall().is_none()).collect();
+        let finished: Vec<_> = self.runs.iter().filter(|run| run.shortfall.is_none()).collect();
         if finished.is_empty() { self.runs.iter().collect() } else { finished }
     }
 
@@ -73,66 +45,89 @@ impl ReportedGroup {
     }
 }
 
+/// A run that has no checkpoint yet.
+#[derive(Serialize)]
+pub(super) struct WaitingRun {
+    pub name: String,
+    pub board: Option<String>,
+    #[serde(skip)]
+    pub metrics: Vec<TimedMetrics>,
+}
+
 #[derive(Default)]
 pub(super) struct Gathered {
     pub groups: Vec<ReportedGroup>,
-    /// The runs of a sweep that have no checkpoint.
-    pub unstarted: Vec<String>,
+    pub waiting: Vec<WaitingRun>,
     /// The runs that have the config and the seed of another.
     pub repeats: Vec<String>,
 }
 
-/// A run, or those of a sweep: first those that have a checkpoint, and then the others.
-fn runs_in(path: &Path) -> Result<(Vec<RunFolder>, Vec<RunFolder>), LabError> {
-    if !path.join(SWEEP_MANIFEST).exists() {
-        return Ok((vec![RunFolder::open(path)?], Vec::new()));
+/// A run, or those of a sweep.
+fn runs_in(path: &Path) -> Result<Vec<RunFolder>, LabError> {
+    let is_sweep = |path: &Path| path.join(SWEEP_MANIFEST).exists();
+    let inside = || fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+    if !is_sweep(path) {
+        let holds_runs = || inside().any(|it| is_sweep(&it) || RunFolder::has_config(&it));
+        return match RunFolder::open(path) {
+            Err(_) if !RunFolder::has_config(path) && holds_runs() => {
+                let cause = "it is no run or sweep, but holds some; name them, as in";
+                let all = files::quoted(path.join(""));
+                Err(files::unusable(path, format!("{cause} `chomp report {all}*/`")))
+            }
+            run => Ok(vec![run?]),
+        };
     }
-    let entries = fs::read_dir(path).map_err(|cause| files::unusable(path, cause))?;
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = inside().collect();
     paths.sort_by_cached_key(|path| by_numbers(&path.to_string_lossy()));
-    let runs = paths.iter().filter_map(|path| RunFolder::open(path).ok());
-    let (runs, others): (Vec<_>, Vec<_>) = runs.partition(|run| run.latest_checkpoint().is_ok());
-    if runs.is_empty() {
-        Err(files::unusable(path, "none of its runs has a checkpoint yet"))
-    } else {
-        Ok((runs, others))
-    }
+    let runs: Vec<_> = paths.iter().filter_map(|path| RunFolder::open(path).ok()).collect();
+    if runs.is_empty() { Err(files::unusable(path, "it has no runs yet")) } else { Ok(runs) }
 }
 
-/// A key that puts `width=16` before `width=128`. Decimals sort as text.
+/// A key that puts `width=16` before `width=128`, and `5x6` before `10x11`. Decimals sort as text.
 fn by_numbers(name: &str) -> Vec<(usize, String)> {
     let whole_digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
-    name.split_inclusive('=').map(|part| (whole_digits(part), part.to_owned())).collect()
+    let parts = name.split_inclusive(['=', 'x', MAIN_SEPARATOR]);
+    parts.map(|part| (whole_digits(part), part.to_owned())).collect()
 }
 
-pub(super) fn gather(paths: &[PathBuf]) -> Result<Gathered, LabError> {
-    let Gathered { mut groups, mut unstarted, mut repeats } = Gathered::default();
-    let mut met = HashSet::new();
-    let mut is_new = |folder: &RunFolder| {
-        met.insert(folder.path().canonicalize().unwrap_or_else(|_| folder.path().to_owned()))
-    };
-    for path in paths {
-        let (started, others) = runs_in(path)?;
-        unstarted.extend(others.into_iter().filter(&mut is_new).map(|folder| name_of(&folder)));
-        for folder in started.into_iter().filter(&mut is_new) {
-            let run = ReportedRun {
-                config: folder.config(&[])?,
-                metrics: TimedMetrics::read_all(&folder)?,
-                folder,
-            };
-            match groups.iter_mut().find(|group| group.runs[0].is_like(&run)) {
+impl Lab {
+    pub(super) fn gather(&self, paths: &[PathBuf]) -> Result<Gathered, LabError> {
+        let Gathered { mut groups, mut waiting, mut repeats } = Gathered::default();
+        let folders = paths.iter().map(|path| runs_in(path)).collect::<Result<Vec<_>, _>>()?;
+        let mut met = HashSet::new();
+        let is_new = |folder: &RunFolder| {
+            met.insert(folder.path().canonicalize().unwrap_or_else(|_| folder.path().to_owned()))
+        };
+        for folder in folders.into_iter().flatten().filter(is_new) {
+            self.context().check_cancelled()?;
+            if folder.list(Series::Checkpoints)?.is_empty() {
+                let board = folder.config(&[]).ok().map(|config| config.board.to_string());
+                let metrics = TimedMetrics::read_all(&folder)?;
+                waiting.push(WaitingRun { name: name_of(&folder), board, metrics });
+                continue;
+            }
+            let run = ReportedRun::read(self, folder)?;
+            match groups.iter_mut().find(|group| are_alike(&group.runs[0], &run)) {
                 Some(group) => repeats.extend(group.add(run).map(|run| name_of(&run.folder))),
-                None => groups.push(ReportedGroup { name: String::new(), runs: vec![run] }),
+                None => groups.push(ReportedGroup { runs: vec![run], ..ReportedGroup::default() }),
             }
         }
+        let paths: Vec<_> = groups.iter().map(|it| name_among(&it.runs[0], &groups)).collect();
+        for (group, path) in groups.iter_mut().zip(paths) {
+            let is_unfinished = group.runs.iter().any(|run| run.shortfall.is_some());
+            let supervised = supervision_mark(group.runs[0].config.method.is_supervised());
+            let unfinished = if is_unfinished { " (unfinished)" } else { "" };
+            (group.name, group.path) = (format!("{path}{supervised}{unfinished}"), path);
+        }
+        Ok(Gathered { groups, waiting, repeats })
     }
-    let names: Vec<_> = groups.iter().map(|group| name_among(&group.runs[0], &groups)).collect();
-    for (group, name) in groups.iter_mut().zip(names) {
-        let is_unfinished = group.runs.iter().any(|run| run.shortfall().is_some());
-        group.name = name + supervision_mark(group.runs[0].config.method.is_supervised());
-        group.name.push_str(if is_unfinished { " (unfinished)" } else { "" });
-    }
-    Ok(Gathered { groups, unstarted, repeats })
+}
+
+/// Whether two runs differ only in their seeds. Where their configs cannot tell, their names must agree.
+fn are_alike(run: &ReportedRun, other: &ReportedRun) -> bool {
+    let mut config = run.config.clone();
+    config.learner.seed = other.config.seed;
+    config == other.config && (run.is_ours() || names_upwards(run) == names_upwards(other))
 }
 
 fn name_of(folder: &RunFolder) -> String {
@@ -142,7 +137,7 @@ fn name_of(folder: &RunFolder) -> String {
 /// As much of the end of a run's path as tells it from the other groups.
 fn name_among(run: &ReportedRun, groups: &[ReportedGroup]) -> String {
     let upwards = names_upwards(run);
-    let others = groups.iter().map(|group| &group.runs[0]).filter(|other| !other.is_like(run));
+    let others = groups.iter().map(|group| &group.runs[0]).filter(|other| !are_alike(other, run));
     let shared =
         |other| iter::zip(&upwards, names_upwards(other)).take_while(|(a, b)| *a == b).count();
     let mut names: Vec<_> =

@@ -23,12 +23,15 @@ impl<'a> ReportFiles<'a> {
         if page.symlink_metadata().is_ok() && !earlier.contains(SIGNATURE) {
             return Err(LabError::Occupied(page.to_owned()));
         }
+        if !page.with_file_name(".").is_dir() {
+            return Err(files::unusable(page, "its folder does not exist"));
+        }
         Ok(Self { page, earlier })
     }
 
     /// Writes the page and each named plot, removes our other plots, and returns the new paths.
     /// If a file is in the way, it changes nothing.
-    pub fn write(&self, page: &str, plots: &[(&str, String)]) -> Result<Vec<PathBuf>, LabError> {
+    pub fn write(&self, page: &str, plots: &[(String, String)]) -> Result<Vec<PathBuf>, LabError> {
         let paths: Vec<_> = plots.iter().map(|(name, _)| self.path_of(name)).collect();
         let is_taken = |path: &&PathBuf| path.symlink_metadata().is_ok() && !self.is_ours(path);
         if let Some(taken) = paths.iter().find(is_taken) {

@@ -1,19 +1,19 @@
 //! What a report says of one group: its means, and its first run in detail.
 
-use chomp_judge::{Discovery, FamilyStatus, Laws, Rule, StartScore};
-use chomp_rules::{Bite, Board, Coords, Drawing};
-use minijinja::Value;
+use chomp_judge::{Discovery, FamilyStatus, Rule, Scorecard, StartScore};
+use chomp_rules::{Bite, Board, Coords};
 use serde::Serialize;
 
 use super::{
-    gather::{ReportedGroup, ReportedRun},
-    laws,
+    gather::ReportedGroup,
     mean::Mean,
+    measured::SeedScore,
     mistakes::{self, DrawnMistake},
+    reported_run::ReportedRun,
     standing::ScoreRow,
     training::Training,
 };
-use crate::{AnyBoard, CurvePoint, Lab, LabError, NamedPlayer, PlayerOptions};
+use crate::{AnyBoard, Lab, LabError, NamedPlayer};
 
 #[derive(Serialize)]
 pub(super) struct Section {
@@ -26,7 +26,10 @@ pub(super) struct Section {
     /// The seeds that the means are of.
     pub seeds: Vec<u64>,
     cpu_seconds: Option<Mean>,
-    unfinished: Vec<String>,
+    pub unfinished: Vec<String>,
+    damaged: Vec<String>,
+    /// Why its learning curve is a single point, if it is.
+    pub lone_point: Option<&'static str>,
     /// The run that the rest is about.
     shown: String,
     iteration: u32,
@@ -35,10 +38,6 @@ pub(super) struct Section {
     /// These two are of Chomp alone.
     grid: Option<Grid>,
     rules: Option<MinedRules>,
-    laws: Option<DrawnLaws>,
-    /// The wrong positions of each seed, for each size.
-    #[serde(skip)]
-    pub errors_by_cells: Vec<(u64, u64)>,
 }
 
 type Grid = Vec<Vec<Option<Rectangle>>>;
@@ -60,26 +59,6 @@ struct MinedRules {
 }
 
 #[derive(Serialize)]
-struct DrawnLaws {
-    board: Board,
-    openings: Vec<[String; 4]>,
-    planes: Vec<[String; 5]>,
-    pictures: Vec<Value>,
-}
-
-impl DrawnLaws {
-    fn new(laws: &Laws) -> Self {
-        let pictures = laws::plots(laws).map(|plot| plot.figure(plot.to_svg())).into();
-        Self {
-            board: laws.board,
-            openings: laws.opening_table(),
-            planes: laws.plane_table(),
-            pictures,
-        }
-    }
-}
-
-#[derive(Serialize)]
 struct DrawnFamily {
     #[serde(flatten)]
     rule: Rule,
@@ -91,70 +70,50 @@ impl DrawnFamily {
     /// The largest example that fits the board shows the shape best.
     fn new(rule: Rule) -> Self {
         let member = &rule.examples[rule.examples.len().saturating_sub(2)];
-        let drawing = Drawing::new(member, Coords::Standard).to_string();
+        let drawing = mistakes::drawing(member, &[], None);
         Self { member: member.to_string(), drawing, rule }
     }
 }
 
 impl Lab {
-    /// A group's section, and the curves of all its runs.
+    /// The section of a group whose counted runs have these scores, and whose first is `player`.
     pub(super) fn section(
         &self,
         group: &ReportedGroup,
+        player: &NamedPlayer,
+        board: &AnyBoard,
+        cards: &[Scorecard],
+        seeds: &[SeedScore],
         has_rules: bool,
-    ) -> Result<(Section, Vec<CurvePoint>), LabError> {
-        let runs = group.counted();
+    ) -> Result<Section, LabError> {
+        let (runs, card) = (group.counted(), &cards[0]);
         let ReportedRun { folder, config, .. } = runs[0];
-        let player_of = |run: &ReportedRun| {
-            self.player(&run.folder.latest_checkpoint()?, &PlayerOptions::default())
-        };
-        let player = player_of(runs[0])?;
-        // A recording may cover only a box.
-        let board = self.board_to_score(&player.board().unwrap_or_else(|| config.board.clone()));
-        let (mut cards, mut iterations, mut cpu_seconds) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, run) in runs.iter().enumerate() {
-            let player = if index == 0 { player.clone() } else { player_of(run)? };
-            let iteration = player.provenance().map_or(0, |provenance| provenance.iteration);
-            cards.push(self.scorecard(&player, &board, mistakes::SHOWN)?);
-            iterations.push(iteration);
-            cpu_seconds.push(run.cpu_seconds_at(iteration));
-        }
-        let cpu_seconds: Option<Vec<_>> = cpu_seconds.into_iter().collect();
-
-        let card = &cards[0];
-        let (grid, rules) = match (&board, card.findings(Coords::Standard)) {
+        let (grid, rules) = match (board, card.findings(Coords::Standard)) {
             (&AnyBoard::Chomp(bar), Some(found)) => {
-                let rules = has_rules.then(|| self.rules(bar, &player));
-                (Some(self.grid(bar, &player, &found.starts)?), rules.transpose()?)
+                let rules = has_rules.then(|| self.rules(bar, player));
+                (Some(self.grid(bar, player, &found.starts)?), rules.transpose()?)
             }
             _ => (None, None),
         };
-        let laws = if has_rules { self.laws(&player)? } else { None };
-        let by_cells = cards.iter().flat_map(|card| &card.profile.by_cells);
         let weights = player.network().and_then(|network| network.checkpoint.weight_count());
-        let curve = |run: &ReportedRun| {
-            let index = runs.iter().position(|counted| counted.folder.path() == run.folder.path());
-            let known = index.map(|index| (iterations[index], &cards[index]));
-            self.curve(&run.folder, &run.config, &run.metrics, known)
-        };
-        let curves = group.runs.iter().map(curve).collect::<Result<Vec<_>, _>>()?;
-        let section = Section {
-            standing: ScoreRow::new(group.name.clone(), &board, &config.board, &cards),
+        let iterations: Vec<_> = seeds.iter().map(|seed| seed.iteration).collect();
+        let cpu_seconds: Option<Vec<_>> = seeds.iter().map(|seed| seed.cpu_seconds).collect();
+        Ok(Section {
+            standing: ScoreRow::new(group.name.clone(), board, &config.board, cards),
             training: Training::new(config, weights, &iterations),
             setting: (board.clone(), config.train_within),
             seeds: runs.iter().map(|run| run.config.seed).collect(),
             cpu_seconds: cpu_seconds.and_then(|seconds| Mean::new(&seconds, 2)),
-            unfinished: group.runs.iter().filter_map(ReportedRun::shortfall).collect(),
+            unfinished: group.runs.iter().filter_map(|run| run.shortfall.clone()).collect(),
+            damaged: group.runs.iter().flat_map(|run| run.damaged.clone()).collect(),
+            lone_point: None,
             shown: folder.path().display().to_string(),
             iteration: iterations[0],
             kept_wins: [card.profile.accuracy.correct, card.profile.accuracy.total],
-            mistakes: mistakes::drawn(&board, card),
+            mistakes: mistakes::drawn(board, card),
             grid,
             rules,
-            laws: laws.as_ref().map(DrawnLaws::new),
-            errors_by_cells: by_cells.map(|(&cells, tally)| (cells, tally.wrong())).collect(),
-        };
-        Ok((section, curves.concat()))
+        })
     }
 
     fn grid(

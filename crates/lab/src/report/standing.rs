@@ -56,7 +56,7 @@ impl ScoreRow {
 
 impl Lab {
     /// `classic` on each bar and `random` on each relative, also outside each box that was trained in.
-    pub(super) fn baselines(&self, sections: &[Section]) -> Result<Vec<ScoreRow>, LabError> {
+    pub(super) fn baselines(&self, sections: &[&Section]) -> Result<Vec<ScoreRow>, LabError> {
         let mut settings = Vec::<(AnyBoard, Option<Board>)>::new();
         for Section { setting, .. } in sections {
             settings.extend((!settings.contains(setting)).then(|| setting.clone()));

@@ -8,12 +8,25 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rustc_hash::FxHashSet;
 
 use super::{EvalRequest, Footprint};
-use crate::{LabError, games::LabGame};
+use crate::{AnyBoard, Lab, LabError, games::LabGame};
 
 const USUAL_SAMPLES: u32 = 10_000;
 /// What a position of a list, its grade and its answer take. A bar takes more for each row.
 const BYTES_A_POSITION: f64 = 500.0;
 const BYTES_A_ROW: f64 = 32.0;
+
+fn bytes_a_position(board: &AnyBoard) -> f64 {
+    let rows = board.bar("").map_or(0, |bar| bar.rows().min(bar.cols()));
+    BYTES_A_POSITION + BYTES_A_ROW * f64::from(rows)
+}
+
+impl Lab {
+    /// Refuses a list of so many positions, if it does not fit the memory.
+    pub(crate) fn check_list(&self, board: &AnyBoard, count: u64) -> Result<(), LabError> {
+        let bytes = count as f64 * bytes_a_position(board);
+        Ok(self.context().memory().check("scoring a list of positions", bytes)?)
+    }
+}
 
 pub(super) enum Scope<P> {
     Whole,
@@ -105,12 +118,8 @@ pub(super) fn scope<
             .for_each(|(name, asked)| (request.announce)(name, asked));
         Ok(scope)
     };
-    let (bar, memory) = (board.bar("").ok(), lab.context().memory());
-    let bytes = BYTES_A_POSITION
-        + bar.map_or(0.0, |bar| BYTES_A_ROW * f64::from(bar.rows().min(bar.cols())));
-
-    let check_room =
-        |count: usize| memory.check("scoring a list of positions", count as f64 * bytes);
+    let bar = board.bar("").ok();
+    let check_room = |count: usize| lab.check_list(board, count as u64);
 
     // The first of some positions, out of `total`, as far as the budget goes.
     let within_budget = |positions: &mut dyn Iterator<Item = R::Position>,
@@ -173,7 +182,8 @@ pub(super) fn scope<
     let may_sample = whole.is_err() && bar.is_some() && request.players.len() == 1;
     if let Some(size) = request.samples.or(may_sample.then_some(USUAL_SAMPLES)) {
         let starts = bar.map_or(0.0, |bar| bar.cells() as f64);
-        memory.check(format_args!("sampling {board}"), (f64::from(size) + starts) * bytes)?;
+        let bytes = (f64::from(size) + starts) * bytes_a_position(board);
+        lab.context().memory().check(format_args!("sampling {board}"), bytes)?;
         let positions: Vec<_> = draws()?.take(size as usize).collect();
         if let Some(bar) = bar {
             let asked = || {

@@ -7,7 +7,7 @@ use std::{
 
 use toml::Value;
 
-use super::slurm_config::SlurmConfig;
+use super::{slurm_config::SlurmConfig, used_settings};
 use crate::{
     ConfigError, ConfigFile, RunConfig,
     config::settings::{Settings, bad_key},
@@ -40,10 +40,12 @@ pub(super) struct Planned {
 impl Planned {
     /// Its value of a key that is swept, unless it ignores that.
     pub fn value(&self, key: &str) -> Option<Value> {
-        let fixed = || {
-            self.config.to_settings().0.remove(key).filter(|_| self.config.ignores(key).is_none())
-        };
-        self.chosen.0.get(key).cloned().or_else(fixed)
+        self.chosen.0.get(key).cloned().or_else(|| used_settings(&self.config).remove(key))
+    }
+
+    /// Whether it leaves the choice of checkpoints open, so that any stored run's will do.
+    pub fn takes_any_checkpoints(&self) -> bool {
+        self.config.checkpoint_every == 0
     }
 
     /// The name, with what a file system would take for more than a name written as `%2F`.

@@ -170,13 +170,9 @@ impl Sweep {
         let table = SummaryTable::new(&groups);
         files::write(&self.path.join("summary.md"), table.to_markdown().as_bytes())?;
         files::write(&self.path.join("summary.tex"), table.to_latex().as_bytes())?;
-        if planned.iter().any(|run| run.config.score_checkpoints) {
-            self.write_csv(
-                "curves.csv",
-                ["seed"].into_iter().chain(CURVE_COLUMNS).chain(["board"]).map(str::to_owned),
-                planned.iter().flat_map(|run| self.curve(run)),
-            )?;
-        }
+        let columns = ["seed"].into_iter().chain(CURVE_COLUMNS).chain(["board", "samples"]);
+        let points = planned.iter().flat_map(|run| self.curve(run));
+        self.write_csv("curves.csv", columns.map(str::to_owned), points)?;
         Ok((results, groups))
     }
 
@@ -212,12 +208,15 @@ impl Sweep {
         let points = folder.and_then(|folder| CurvePoint::read_all(&folder));
         points.into_iter().flatten().map(move |point: CurvePoint| {
             let board = point.board.clone().unwrap_or_else(|| run.config.board.to_string());
-            let point = serde_json::to_value(point).expect("a point is plain data");
-            let numbers = CURVE_COLUMNS.map(|key| number(point[key].as_f64()));
-            (
-                lead(run),
-                [&[run.config.seed.to_string()][..], &numbers, &[files::as_text(&board)]].concat(),
-            )
+            let mut point = serde_json::to_value(point).expect("a point is plain data");
+            // Older runs of a method with no tables have the size of their buffer under this key.
+            if !run.config.method.keeps_tables() {
+                point["visited_share"].take();
+            }
+            let mut cells = vec![run.config.seed.to_string()];
+            cells.extend(CURVE_COLUMNS.map(|key| number(point[key].as_f64())));
+            cells.extend([files::as_text(&board), number(point["samples"].as_f64())]);
+            (lead(run), cells)
         })
     }
 

@@ -6,14 +6,13 @@ use super::{Group, Measure};
 use crate::supervision_mark;
 
 /// The measures, and their decimal places. The CSV files have them all.
-const SHOWN: [(&str, usize); 9] = [
+const SHOWN: [(&str, usize); 8] = [
     ("accuracy", 5),
-    ("classic_share", 3),
     ("hard_accuracy", 5),
     ("outside_accuracy", 5),
     ("certified_rectangles", 1),
     ("visited_share", 3),
-    ("cpu_seconds", 1),
+    ("cpu_seconds", 2),
     ("hard_top_5", 3),
     ("hard_top_20", 3),
 ];
@@ -106,16 +105,23 @@ impl SummaryTable {
 }
 
 fn cell(measure: Option<&Measure>, places: usize) -> String {
-    let Some(Measure { mean: Some(mean), sd, .. }) = measure else { return "-".to_owned() };
+    let Some(&Measure { name, mean: Some(mean), sd }) = measure else { return "-".to_owned() };
     let spread = sd.map(|sd| format!(" ± {sd:.places$}")).unwrap_or_default();
-    // Rounded down, so that only a perfect score looks perfect.
+    // A score is rounded down, so that only a perfect one looks perfect.
     let scale = 10_f64.powi(places as i32);
-    format!("{:.places$}{spread}", (mean * scale).floor() / scale)
+    let mean = if name == "cpu_seconds" { mean } else { (mean * scale).floor() / scale };
+    format!("{mean:.places$}{spread}")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn times_are_rounded_to_the_nearest() {
+        let shown = |mean| cell(Some(&Measure::new("cpu_seconds", &[mean])), 2);
+        assert_eq!([0.2025, 0.1898].map(shown), ["0.20", "0.19"]);
+    }
 
     #[test]
     fn names_stay_text() {

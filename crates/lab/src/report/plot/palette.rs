@@ -17,12 +17,23 @@ const MARKERS: [&[(i32, i32)]; 5] = [
     &[(0, 5), (5, -4), (-5, -4)],
 ];
 
+pub(super) const BASELINE: RGBColor = RGBColor(128, 128, 128);
+pub(super) const DOT: RGBColor = RGBColor(170, 170, 170);
+pub(super) const DOT_RADIUS: u32 = 3;
+/// The room between a baseline's dashes.
+pub(super) const GAP: u32 = 4;
+
+/// The length of a baseline's dashes.
+pub(super) fn dash(level: usize) -> u32 {
+    [8, 16, 4, 12][level % 4]
+}
+
 pub(super) fn colour(group: usize) -> RGBColor {
     let [_, red, green, blue] = COLOURS[group % COLOURS.len()].to_be_bytes();
     RGBColor(red, green, blue)
 }
 
-pub(super) fn css_colour(group: usize) -> String {
+pub(in crate::report) fn css_colour(group: usize) -> String {
     format!("#{:06x}", COLOURS[group % COLOURS.len()])
 }
 
