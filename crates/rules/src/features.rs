@@ -1,6 +1,6 @@
 //! How a network sees a position. Checkpoints depend on this layout.
 
-use crate::{Board, Position};
+use crate::{Board, MAX_SIDE, Position};
 
 /// The number of inputs for a board.
 pub fn feature_count(board: Board) -> usize {
@@ -42,8 +42,13 @@ pub fn write_grid(board: Board, row_lengths: impl Iterator<Item = u32>, cells: &
 
 /// Why a network whose inputs cover a board cannot be asked about a position.
 pub fn misfit(board: Board, position: &Position) -> String {
-    let [covered, asked] = [board, position.bounds()]
-        .map(|board| format!("{} rows and {} columns", board.rows, board.cols));
+    let sides = |Board { rows, cols }| format!("{rows} rows and {cols} columns");
+    let covered = match (board.rows, board.cols) {
+        (rows, MAX_SIDE) => format!("{rows} rows of any length"),
+        (MAX_SIDE, cols) => format!("{cols} columns of any length"),
+        _ => sides(board),
+    };
+    let asked = sides(position.bounds());
     format!("the network's inputs cover {covered}; {asked} do not fit")
 }
 
