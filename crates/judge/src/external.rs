@@ -13,7 +13,7 @@ mod source;
 
 use std::{
     path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -27,6 +27,7 @@ use self::{
     checksums::Checksums,
     command::without_secrets,
     engine::Engine,
+    error::PlayerFault,
     journal::Journal,
     source::{AnswerSource, Responder},
 };
@@ -49,7 +50,8 @@ pub enum Illegal {
 #[derive(Debug)]
 pub struct ExternalPlayer {
     name: String,
-    source: Mutex<AnswerSource>,
+    source: Arc<Mutex<AnswerSource>>,
+    context: Context,
 }
 
 impl ExternalPlayer {
@@ -72,7 +74,14 @@ impl ExternalPlayer {
     }
 
     fn new(name: String, answers: Answers, responder: Option<Responder>) -> Self {
-        Self { name, source: Mutex::new(AnswerSource::new(answers, responder)) }
+        let source = Arc::new(Mutex::new(AnswerSource::new(answers, responder)));
+        Self { name, source, context: Context::default() }
+    }
+
+    /// The same player, which reports each answer to a context. Cancelling that ends a batch at its
+    /// next answer, and the engine with it, so that no more questions are paid for.
+    pub fn within(&self, context: &Context) -> Self {
+        Self { name: self.name.clone(), source: self.source.clone(), context: context.clone() }
     }
 
     /// Its name, in which an engine's variables have no values.
@@ -197,6 +206,13 @@ impl ExternalPlayer {
         Ok(reply[0].policy(position))
     }
 
+    /// Whether its answer in a position came with scores that lack a number for some move.
+    pub fn has_misshapen_scores<M: Copy>(&self, position: &impl Written<M>) -> bool {
+        let source = self.source();
+        let answer = source.answers.get(&json(position));
+        answer.is_some_and(|answer| answer.scores.is_some() && answer.scores(position).is_none())
+    }
+
     fn source(&self) -> MutexGuard<'_, AnswerSource> {
         self.source.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -209,9 +225,12 @@ impl ExternalPlayer {
         let example = positions.iter().find(|position| position.moves().next().is_some());
         example.map(|it| self.check_game(it)).transpose().map_err(PlayerError::unable)?;
         let mut source = self.source();
-        source.replies(positions, afresh).map_err(|(index, fault)| {
+        source.replies(positions, afresh, &self.context).map_err(|(index, fault)| {
             // Answers that are still on their way would be taken for those to the next questions.
             source.stop();
+            if let PlayerFault::Interrupted(cause) = fault {
+                return cause.into();
+            }
             let error =
                 ExternalError::at(&self.name, &positions[index], source.hint(&fault), fault);
             PlayerError::unable(error)

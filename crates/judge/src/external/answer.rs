@@ -77,12 +77,16 @@ impl AnswerLine {
     }
 
     pub fn scores<M: Copy, P: Written<M>>(&self, position: &P) -> Option<Scores> {
-        by_move(self.rest.get(SCORES)?, position).map(Scores::ByMove)
+        Some(by_move(self.given_scores()?, position).map_or(Scores::Misshapen, Scores::ByMove))
     }
 
     /// The scores as they are written, for a file whose game is not yet known.
     pub fn written_scores(&self) -> Option<Scores> {
-        Some(Scores::Written(self.rest.get(SCORES)?.to_string().into()))
+        Some(Scores::Written(self.given_scores()?.to_string().into()))
+    }
+
+    fn given_scores(&self) -> Option<&Value> {
+        self.rest.get(SCORES).filter(|scores| !scores.is_null())
     }
 }
 
@@ -128,6 +132,8 @@ pub(super) enum Scores {
     /// In the order of [`Written::moves`].
     ByMove(Arc<[f64]>),
     Written(Arc<str>),
+    /// They lack a number for some move.
+    Misshapen,
 }
 
 impl From<Vec<f64>> for Scores {
@@ -159,6 +165,7 @@ impl Answer {
         match self.scores.as_ref()? {
             Scores::ByMove(scores) => Some(scores.clone()),
             Scores::Written(text) => by_move(&serde_json::from_str(text).ok()?, position),
+            Scores::Misshapen => None,
         }
     }
 }

@@ -6,6 +6,8 @@ use std::{
     process::ExitStatus,
 };
 
+use chomp_context::Interrupted;
+
 /// Why an external player gave no answer, or why its file cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
@@ -62,6 +64,8 @@ pub(super) enum PlayerFault {
     Raised(Box<dyn Error + Send + Sync>),
     #[error(transparent)]
     Unsaved(#[from] UnsavedAnswer),
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
 }
 
 impl ExternalError {

@@ -2,6 +2,7 @@
 
 use std::{error::Error, fmt, hash::BuildHasher, iter, mem};
 
+use chomp_context::Context;
 use chomp_rules::{Position, State, Strategy, Written, excerpt};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value;
@@ -126,6 +127,7 @@ impl AnswerSource {
         &mut self,
         positions: &[P],
         afresh: bool,
+        context: &Context,
     ) -> Faulted<Vec<Reply<M>>> {
         let question = |position: &P| position.moves().next().map(|_| json(position));
         let questions: Vec<_> = positions.iter().map(question).collect();
@@ -145,9 +147,9 @@ impl AnswerSource {
                 }
             }
         }
-        let fresh = self.ask(positions, &unknown)?;
+        let fresh = self.ask(positions, &unknown, context)?;
         if !unknown.is_empty() && mem::take(&mut self.repeats_batch) {
-            self.ask(positions, &unknown[..unknown.len().min(Strategy::BATCH)])?;
+            self.ask(positions, &unknown[..unknown.len().min(Strategy::BATCH)], context)?;
         }
 
         let reply = |(index, (position, question)): (usize, (&P, &Option<String>))| {
@@ -184,6 +186,7 @@ impl AnswerSource {
         &mut self,
         positions: &[P],
         questions: &[(usize, &str)],
+        context: &Context,
     ) -> Faulted<Vec<Answer>> {
         let Some(&(first, question)) = questions.first() else { return Ok(Vec::new()) };
         let texts: Vec<_> = questions.iter().map(|&(_, text)| text).collect();
@@ -197,15 +200,21 @@ impl AnswerSource {
             }
         };
         let mut at_once = at_once.map_err(|fault| (first, fault))?.into_iter();
-        let read = |&(index, question): &(usize, &str)| {
+        let mut task = context.task("waiting for a batch of answers", questions.len() as u64);
+        let mut read = |index: usize, question: &str| {
+            task.step();
+            // An engine may be slow to start, and is not ended for the sake of a lone question.
+            if index != first {
+                context.check_cancelled()?;
+            }
             let raw = match &mut self.responder {
-                Some(Responder::Engine(engine)) => engine.read_line().map(RawReply::Line),
-                _ => at_once.next().ok_or(PlayerFault::Closed),
+                Some(Responder::Engine(engine)) => RawReply::Line(engine.read_line()?),
+                _ => at_once.next().ok_or(PlayerFault::Closed)?,
             };
-            raw.and_then(|raw| self.take_in(raw, &positions[index], question))
-                .map_err(|fault| (index, fault))
+            self.take_in(raw, &positions[index], question)
         };
-        questions.iter().map(read).collect()
+        let answer = |&(index, question)| read(index, question).map_err(|fault| (index, fault));
+        questions.iter().map(answer).collect()
     }
 
     /// Saves and remembers an answer.
