@@ -3,22 +3,28 @@
 mod bars;
 mod lane;
 mod mistakes;
+mod progress;
 mod quick;
 mod relatives;
 mod scene;
 mod server;
 
 use std::{
+    collections::BTreeMap,
+    error::Error,
+    fmt,
     path::PathBuf,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use chomp_context::Context;
+use chomp_judge::ExternalPlayer;
 use chomp_posets::{PosetGame, Relative};
-use chomp_rules::Board;
+use chomp_rules::{Board, PlayerError};
 use chomp_runs::{AnyBoard, Lab, NamedPlayer, PlayerOptions, RunConfig};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 pub use self::server::{host_name, serve};
 use self::{mistakes::Mistakes, scene::Scene};
@@ -45,12 +51,14 @@ struct OpenedPlayer {
     cols: Option<u32>,
     supervised: bool,
     network: bool,
-    checkpoints: Vec<CheckpointFile>,
+    /// As it was opened. It is kept, so that an engine lives on between questions.
+    #[serde(rename = "checkpoints", serialize_with = "list_checkpoints")]
+    player: NamedPlayer,
     #[serde(skip)]
     table: ShownBoard,
-    /// A player that is no network is kept, so that an engine lives on between questions.
+    /// The last that were found for each iteration, as that means walking the board.
     #[serde(skip)]
-    kept: Option<NamedPlayer>,
+    mistakes: Mutex<BTreeMap<u32, Arc<Mistakes>>>,
 }
 
 /// What a player is shown on. A relative is numbered and solved once.
@@ -60,15 +68,17 @@ enum ShownBoard {
     Relative(PosetGame),
 }
 
-#[derive(Debug, Serialize)]
-struct CheckpointFile {
-    iteration: u32,
-    #[serde(skip)]
-    path: PathBuf,
-    /// The last that were found, as that means walking the board.
-    #[serde(skip)]
-    mistakes: Mutex<Option<Arc<Mistakes>>>,
+/// An engine gave no answer. Unlike a refusal, that may pass, since the next question starts it anew.
+#[derive(Debug)]
+struct EngineFailure(anyhow::Error);
+
+impl fmt::Display for EngineFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }
+
+impl Error for EngineFailure {}
 
 impl OpenedPlayer {
     fn open(lab: &Lab, player: NamedPlayer, board: Option<&AnyBoard>) -> Result<Self> {
@@ -88,8 +98,6 @@ impl OpenedPlayer {
                 ShownBoard::Relative(game)
             }
         };
-        let file =
-            |(iteration, path)| CheckpointFile { iteration, path, mistakes: Mutex::default() };
         let bar = board.bar("").ok();
         Ok(Self {
             name: player.name.clone(),
@@ -100,10 +108,16 @@ impl OpenedPlayer {
             supervised: player.is_supervised(),
             network,
             table,
-            checkpoints: player.checkpoints()?.into_iter().map(file).collect(),
-            kept: (!network).then_some(player),
+            player,
+            mistakes: Mutex::default(),
         })
     }
+}
+
+/// Those that are there now, since a run that is training adds some and deletes others.
+fn list_checkpoints<S: Serializer>(player: &NamedPlayer, serializer: S) -> Result<S::Ok, S::Error> {
+    let checkpoints = player.checkpoints().into_iter().flatten();
+    serializer.collect_seq(checkpoints.map(|(iteration, _)| json!({"iteration": iteration})))
 }
 
 impl ShownBoard {
@@ -124,11 +138,16 @@ fn key_of(board: &AnyBoard) -> String {
 
 impl Explorer {
     /// Opens players by their names. Each is shown on `board`, or its own, or else the usual one.
-    pub fn new(lab: Lab, names: &[PathBuf], board: Option<&AnyBoard>) -> Result<Self> {
+    pub fn new(
+        lab: Lab,
+        names: &[PathBuf],
+        options: &PlayerOptions,
+        board: Option<&AnyBoard>,
+    ) -> Result<Self> {
         if let Some(&AnyBoard::Chomp(bar)) = board {
-            bars::drawable(bar, None)?;
+            bars::drawable(bar)?;
         }
-        let opened = named_players(&lab, names, &PlayerOptions::default())?
+        let opened = named_players(&lab, names, options)?
             .into_iter()
             .map(|player| OpenedPlayer::open(&lab, player, board))
             .collect::<Result<_, _>>()?;
@@ -137,9 +156,7 @@ impl Explorer {
 
     /// Whether a question may start a program, and so cost money.
     pub fn has_engine(&self) -> bool {
-        let mut externals =
-            self.opened.iter().filter_map(|opened| opened.kept.as_ref()?.external());
-        externals.any(|external| external.is_engine())
+        self.opened.iter().any(|opened| is_engine(&opened.player))
     }
 
     /// The number of the player that was opened under a name.
@@ -159,12 +176,17 @@ impl Explorer {
         position: &str,
         context: &Context,
     ) -> Result<Scene> {
-        let player = self.checkpoint(number, iteration)?.1;
+        let player = self.checkpoint(number, iteration)?;
         let position = Some(position).filter(|text| !text.trim().is_empty());
         let scene = match self.table(number, board)? {
-            ShownBoard::Bar(bar) => self.bar_scene(&player, bar, position, context)?,
-            ShownBoard::Relative(game) => self.relative_scene(&player, &game, position, context)?,
+            ShownBoard::Bar(bar) => self.bar_scene(&player, bar, position, context),
+            ShownBoard::Relative(game) => self.relative_scene(&player, &game, position, context),
         };
+        let scene =
+            scene.map_err(|cause| match cause.is::<PlayerError>() && is_engine(&player) {
+                true => EngineFailure(cause).into(),
+                false => cause,
+            })?;
         Ok(Scene { weights: fingerprint(&player), ..scene })
     }
 
@@ -184,28 +206,34 @@ impl Explorer {
             )
         };
         match AnyBoard::defined(asked) {
-            Ok(AnyBoard::Chomp(bar)) => {
-                bars::drawable(bar, self.opened[player].table.bar()).map(ShownBoard::Bar)
-            }
+            Ok(AnyBoard::Chomp(bar)) => bars::drawable(bar).map(ShownBoard::Bar),
             Ok(relative) => opened(&key_of(&relative)).ok_or_else(unopened),
             Err(_) if asked.starts_with(POSET) => Err(unopened()),
             Err(cause) => Err(cause.into()),
         }
     }
 
-    fn checkpoint(&self, number: usize, iteration: u32) -> Result<(&CheckpointFile, NamedPlayer)> {
+    fn checkpoint(&self, number: usize, iteration: u32) -> Result<NamedPlayer> {
         let missing = || format!("player {number} has no checkpoint of iteration {iteration}");
-        let OpenedPlayer { kept, checkpoints, .. } =
-            self.opened.get(number).with_context(missing)?;
-        let file =
-            checkpoints.iter().find(|file| file.iteration == iteration).with_context(missing)?;
-        let player = kept
-            .clone()
-            .map_or_else(|| self.lab.player(&file.path, &PlayerOptions::default()), Ok)?;
+        let opened = self.opened.get(number).with_context(missing)?;
+        let mut checkpoints = opened.player.checkpoints()?.into_iter();
+        let (_, path) = checkpoints.find(|&(at, _)| at == iteration).with_context(missing)?;
+        let player = match opened.network {
+            true => self.lab.player(&path, &PlayerOptions::default())?,
+            false => opened.player.clone(),
+        };
         // The file may have been replaced since.
         ensure!(player.provenance().is_none_or(|known| known.iteration == iteration), missing());
-        Ok((file, player))
+        Ok(player)
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn is_engine(player: &NamedPlayer) -> bool {
+    player.external().is_some_and(ExternalPlayer::is_engine)
 }
 
 /// Tells a network from one that was later trained under the same name.

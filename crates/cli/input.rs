@@ -16,7 +16,7 @@ use chomp_runs::{AnyBoard, Lab, NamedPlayer, RunConfig};
 use chomp_solver::{Solver, Tablebase};
 
 pub use self::players::{
-    Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, announce, named_players,
+    Illegality, OutsideBox, PLAYER_HELP, Playing, Questioning, announce, named_players, seconds,
 };
 use crate::render::{
     progress::note,

@@ -1,4 +1,4 @@
-"""Chromium, and the ways in which the tests read the explore page."""
+"""Chromium, and the ways in which the tests use and read the explore page."""
 
 import re
 import shutil
@@ -34,6 +34,21 @@ def arrives_at(page, position, cells):
     expect(page).to_have_url(re.compile(f"position={position}$"))
     expect(page.locator("#scene")).to_have_attribute("aria-busy", "false")
     expect(page.locator("#policy button:enabled")).to_have_count(cells)
+
+
+def draws(page, cells):
+    expect(page.locator("#scene")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#policy button")).to_have_count(cells)
+
+
+def shows(page, **values):
+    for control, value in values.items():
+        expect(page.locator(f"#{control}")).to_have_value(value)
+
+
+def enter(page, box, text):
+    page.fill(f"#{box}", text)
+    page.press(f"#{box}", "Enter")
 
 
 def says(page, where, words):

@@ -13,7 +13,7 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from browser import arrives_at, bite, chromium, refuses, says
+from browser import arrives_at, bite, chromium, draws, enter, refuses, says, shows
 from playwright.sync_api import expect
 
 url, box_url, chain_url, fork_url, process = sys.argv[1].split()
@@ -37,21 +37,6 @@ def held_back():
     finally:
         released.set()
         holder.join()
-
-
-def enter(page, box, text):
-    page.fill(f"#{box}", text)
-    page.press(f"#{box}", "Enter")
-
-
-def draws(page, cells):
-    expect(page.locator("#scene")).to_have_attribute("aria-busy", "false")
-    expect(page.locator("#policy button")).to_have_count(cells)
-
-
-def shows(page, **values):
-    for control, value in values.items():
-        expect(page.locator(f"#{control}")).to_have_value(value)
 
 
 def another_player_has_the_same_position(page):
@@ -94,10 +79,10 @@ def a_partial_answer_says_so(page):
     page.goto(f"{url}?name=exact&position=20,19^19")
     says(page, "verdict", "at 2,2 and perhaps elsewhere")
     expect(page.locator('#exact [data-bite="3,1"]')).to_have_text("?")
-    expect(page.locator("#unsolved-key")).to_be_visible()
+    says(page, "key", "too large to solve")
     enter(page, "position", "8x10")
     says(page, "verdict", "at 4,9 or 5,6.")
-    expect(page.locator("#unsolved-key")).to_be_hidden()
+    expect(page.locator("#key")).not_to_contain_text("too large to solve")
 
 
 def a_bookmark_keeps_its_game(page):
@@ -219,7 +204,6 @@ def long_work_is_shown_and_abandoned(page):
     draws(page, 169)
     page.keyboard.press("m")
     says(page, "work-step", "asking the player about every position")
-    expect(page.locator("#work-done")).to_have_attribute("value", re.compile(r"^0\.\d"))
     assert is_working()
     page.keyboard.press("Escape")
     says(page, "notice", "The work was stopped")

@@ -26,6 +26,10 @@ impl Server {
         Self { process, host: host.to_owned(), page: format!("/{page}") }
     }
 
+    fn url(&self) -> String {
+        format!("http://{}{}", self.host, self.page)
+    }
+
     /// The status and the body.
     fn send(&self, request: &str, headers: &str) -> (u16, String) {
         let (mut stream, mut reply) = (TcpStream::connect(&self.host).unwrap(), String::new());
@@ -78,6 +82,25 @@ fn the_server_says_what_the_commands_say() {
 }
 
 #[test]
+fn the_checkpoints_are_those_that_a_run_has_now() {
+    let chomp = Sandbox::new();
+    chomp.text(&format!("train quick.toml {TINY} --set checkpoint_every=1 --out run"));
+    let name = chomp.list("run/checkpoints").into_iter().rev().nth(1).unwrap();
+    let (first, aside) = (chomp.path("run/checkpoints").join(name), chomp.path("aside"));
+    let rename = |from, to| std::fs::rename(from, to).unwrap();
+    rename(&first, &aside);
+    let server = Server::start(&chomp, "run");
+    let offers_first = || {
+        let listed = server.json("/api/players")[0]["checkpoints"].as_array().unwrap().clone();
+        (listed.contains(&json!({"iteration": 1})), server.get("/api/scene?name=run&iteration=1").0)
+    };
+    rename(&aside, &first);
+    assert_eq!(offers_first(), (true, 200));
+    rename(&first, &aside);
+    assert_eq!(offers_first(), (false, 400));
+}
+
+#[test]
 fn any_player_can_be_explored() {
     let chomp = Sandbox::new();
     chomp.write("answers.jsonl", r#"{"position":[3,3,3],"bite":[3,3]}"#);
@@ -113,6 +136,25 @@ fn scores_are_shown_as_a_policy() {
 }
 
 #[test]
+fn a_scene_says_whether_scores_were_given_that_it_cannot_show() {
+    let chomp = Sandbox::new();
+    let line = |position, scores| format!(r#"{{"position":{position},"bite":[1,2]{scores}}}"#);
+    let cases = [
+        ("2", "", false),
+        ("3", r#","scores":null"#, false),
+        ("2,1", r#","scores":[[0,1],[2]]"#, false),
+        ("2,2", r#","scores":[[0,1],[2]]"#, true),
+        ("3,1", r#","scores":"high""#, true),
+    ];
+    chomp.write("bar", cases.map(|(rows, scores, _)| line(format!("[{rows}]"), scores)).join("\n"));
+    let server = Server::start(&chomp, "file:bar");
+    for (position, _, is_misshapen) in cases {
+        let scene = server.json(&format!("/api/scene?player=0&iteration=0&position={position}"));
+        assert_eq!(scene["has_misshapen_scores"], is_misshapen, "{position}");
+    }
+}
+
+#[test]
 fn a_scene_is_of_any_board_that_its_player_can_play() {
     let chomp = Sandbox::new();
     let cells = |scene: &Value| {
@@ -141,7 +183,7 @@ fn a_scene_is_of_any_board_that_its_player_can_play() {
     assert_eq!(scene("name=exact&board=2x2&position=3,1")["board"], "2x3");
     for (question, cause) in [
         ("name=run-v1", "started without it"),
-        ("name=exact&board=101x3", "limit of 100"),
+        ("name=exact&board=3x33334", "limit of 100000 cells"),
         ("name=exact&board=poset+quick.toml", "board"),
         ("name=exact&board=3x3x3", "started without it"),
     ] {
@@ -210,7 +252,7 @@ fn the_page_works_in_a_browser() {
     ));
     let server = Server::start(&chomp, "<script> pretrained exact");
     let divisors = Server::start(&chomp, "exact --board divisor␣36");
-    let urls = format!("http://{}/ http://{}/", server.host, divisors.host);
+    let urls = [server.url(), divisors.url()].join(" ");
     assert_eq!(chomp.python("drive_page.py", &urls), "done\n");
 }
 
@@ -231,11 +273,48 @@ fn the_game_the_view_and_the_history_are_apart_in_a_browser() {
         "exact --board poset␣fork",
     ]
     .map(|players| Server::start(&chomp, players));
-    let urls = servers.each_ref().map(|server| format!("http://{}/", server.host));
+    let urls = servers.each_ref().map(Server::url);
     assert_eq!(
         chomp.python("change_view.py", &format!("{} {}", urls.join(" "), servers[0].process.id())),
         "done\n"
     );
+}
+
+#[test]
+#[ignore = "needs Chromium and Playwright"]
+fn a_long_bar_is_seen_through_a_window_in_a_browser() {
+    let chomp = Sandbox::new();
+    let server = Server::start(&chomp, "sheets-v3.ckpt random pretrained");
+    let heaps = Server::start(&chomp, "exact --board nim␣3,5,7");
+    let urls = [server.url(), heaps.url()].join(" ");
+    assert_eq!(chomp.python("move_window.py", &urls), "done\n");
+}
+
+#[test]
+#[ignore = "needs Chromium and Playwright"]
+fn what_the_page_says_stays_true_in_a_browser() {
+    let chomp = Sandbox::new();
+    chomp.text(&format!(
+        "train quick.toml {TINY} --set board=4x7 --set checkpoint_every=1 --out weak"
+    ));
+    let server = Server::start(&chomp, "exact random weak sheets-v3.ckpt");
+    assert_eq!(chomp.python("read_words.py", &server.url()), "done\n");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Chromium and Playwright"]
+fn an_engine_may_stall_or_crash_in_a_browser() {
+    let answer = crate::externals::NIBBLE.replace(r#"]}""#, r#"],\"scores\":[1]}""#);
+    let chomp = crate::externals::with_engine(&format!(
+        "if [ -e crash ]; then rm crash; exit 3; fi
+        if [ -e stall ]; then count=$((count + 1)); fi
+        while [ \"$count\" = 3 ] && [ -e stall ]; do sleep 0.05; done
+        {answer}
+        if [ \"$count\" = 3 ]; then exec sleep 1000; fi"
+    ));
+    let server = Server::start(&chomp, "exec:sh␣engine.sh --board 4x5 --timeout 1000");
+    assert_eq!(chomp.python("trouble_engine.py", &server.url()), "done\n");
 }
 
 #[test]

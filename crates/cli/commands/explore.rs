@@ -2,17 +2,18 @@ use std::{
     io::Write,
     net::{Ipv4Addr, TcpListener},
     path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::{Result, anyhow};
 use chomp_learner::Device;
-
+use chomp_runs::PlayerOptions;
 use serde_json::json;
 
 use super::Session;
 use crate::{
     explore::{self, Explorer},
-    input::{PLAYER_HELP, any_board},
+    input::{PLAYER_HELP, any_board, seconds},
     render::silence::HeartbeatPause,
 };
 
@@ -26,6 +27,9 @@ pub struct Explore {
     /// [default: a network's own, or 8x10]
     #[arg(long)]
     board: Option<String>,
+    /// How long an exec: player may take over an answer [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
     /// The port; with 0, any that is free
     #[arg(long, default_value_t = 8471)]
     port: u16,
@@ -39,7 +43,8 @@ impl Explore {
         out.refuse_coords_on_a_page()?;
         let board = self.board.map(|text| any_board(&text, out.coords)).transpose()?;
         let lab = machine.lab(Device::Cpu)?;
-        let explorer = Explorer::new(lab, &self.players, board.as_ref())?;
+        let options = PlayerOptions { timeout: self.timeout, ..PlayerOptions::default() };
+        let explorer = Explorer::new(lab, &self.players, &options, board.as_ref())?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|cause| {
             anyhow!("cannot listen on port {}: {cause}; try --port 0", self.port)
         })?;

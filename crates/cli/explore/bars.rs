@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use chomp_context::Context;
 use chomp_judge::ExactPlayer;
 use chomp_rules::{Bite, Board, Coords, Outcome, Player, Position, misfit};
-use chomp_runs::{AnyBoard, LoadedNetwork, NamedPlayer};
+use chomp_runs::{AnyBoard, NamedPlayer};
 use chomp_solver::Family;
 use serde::Serialize;
 
@@ -16,7 +16,8 @@ use super::{
     scene::{Refutation, Scene, SceneBite, SceneCell},
 };
 
-const LONGEST_SIDE: u32 = 100;
+/// A scene holds what comes of every bite, in about 120 bytes each.
+const MOST_CELLS: u64 = 100_000;
 
 /// A position as a network and the solver see it, for `/api/view`.
 #[derive(Debug, Serialize)]
@@ -29,20 +30,16 @@ pub struct View {
     policy: Vec<(Bite, f32)>,
 }
 
-/// A bar that is not too large for the page, or that fits one which it draws anyway.
-pub(super) fn drawable(bar: Board, drawn: Option<Board>) -> Result<Board> {
-    ensure!(
-        bar.rows().max(bar.cols()) <= LONGEST_SIDE
-            || drawn.is_some_and(|drawn| drawn.contains(bar)),
-        "drawing {bar} is past the limit of {LONGEST_SIDE} rows and columns"
-    );
+/// A bar that is not too large for the page.
+pub(super) fn drawable(bar: Board) -> Result<Board> {
+    ensure!(bar.cells() <= MOST_CELLS, "drawing {bar} is past the limit of {MOST_CELLS} cells");
     Ok(bar)
 }
 
 impl Explorer {
     /// A checkpoint's view of a position, which must fit its board.
     pub fn view(&self, number: usize, iteration: u32, position: Position) -> Result<View> {
-        let (player, opened) = (self.checkpoint(number, iteration)?.1, &self.opened[number]);
+        let (player, opened) = (self.checkpoint(number, iteration)?, &self.opened[number]);
         if let ShownBoard::Bar(board) = opened.table {
             ensure!(opened.network || board.contains(position.bounds()), misfit(board, &position));
         }
@@ -62,20 +59,16 @@ impl Explorer {
         Ok(if_quick(self.lab.solver(), context, |solver| solver.family_of(position))?.flatten())
     }
 
-    /// The board grows to hold the position.
+    /// The board grows to hold the position. The player need play only that, and not all the board.
     pub(super) fn bar_scene(
         &self,
         player: &NamedPlayer,
-        bar: Board,
+        home: Board,
         text: Option<&str>,
         context: &Context,
     ) -> Result<Scene> {
-        let position = text.map_or(Ok(bar.into()), str::parse::<Position>)?;
-        // A network that cannot play all of the bar is shown on its own.
-        let network = player.network().and_then(LoadedNetwork::on_bars);
-        let home =
-            network.filter(|network| !network.covers(bar)).map_or(bar, |network| *network.home());
-        let bar = drawable(position.union(&home.into()).bounds(), Some(home))?;
+        let position = text.map_or(Ok(home.into()), str::parse::<Position>)?;
+        let bar = drawable(position.union(&home.into()).bounds())?;
         let bite = match player.is_exact() {
             true => choice(&ExactPlayer::new(&hurried(self.lab.solver(), context)), &position)
                 .ok()
@@ -114,6 +107,7 @@ impl Explorer {
             board_key: bar.to_string(),
             grown_from: (bar != home).then(|| home.to_string()),
             is_bar: true,
+            is_grid: true,
             rules: words.rules,
             notation: words.notation,
             weights: None,
@@ -121,6 +115,9 @@ impl Explorer {
             outcome: known.outcome(),
             is_over: position.cells() == 1,
             bite: bite.map(|bite| bite.to_string()),
+            has_misshapen_scores: player
+                .external()
+                .is_some_and(|player| player.has_misshapen_scores(&position)),
             rows: (1..=bar.rows()).map(row).collect(),
             layers: Vec::new(),
         })

@@ -1,18 +1,19 @@
 //! Questions of one kind, which take turns.
 
-use std::sync::{
-    Arc, Mutex, MutexGuard, PoisonError,
-    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-};
+use std::sync::{Arc, Mutex};
 
 use axum::{
     Json,
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use chomp_context::{Context, Job, Monitor};
+use chomp_context::Context;
 use serde::Serialize;
-use serde_json::{Value, json};
+
+use super::{
+    EngineFailure, locked,
+    progress::{Progress, Step},
+};
 
 pub struct Lane {
     context: Context,
@@ -20,44 +21,12 @@ pub struct Lane {
     latest: Mutex<Arc<Progress>>,
 }
 
-/// How far the work on one question has come.
-#[derive(Debug, Default)]
-struct Progress {
-    is_abandoned: AtomicBool,
-    /// The name of the present step, and its parts.
-    step: Mutex<Option<(String, u64)>>,
-    done: AtomicU64,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Monitor for Progress {
-    fn is_cancelled(&self) -> bool {
-        self.is_abandoned.load(Relaxed)
-    }
-
-    fn begin(&self, job: &Job) {
-        self.task(&job.name, 0, job.steps);
-    }
-
-    fn advance(&self, done: u64) {
-        self.done.store(done, Relaxed);
-    }
-
-    fn task(&self, name: &str, done: u64, parts: u64) {
-        self.advance(done);
-        *locked(&self.step) = Some((name.to_owned(), parts));
-    }
-}
-
 /// A request's future is dropped when its browser stops waiting.
 struct AbandonOnDrop(Arc<Progress>);
 
 impl Drop for AbandonOnDrop {
     fn drop(&mut self) {
-        self.0.is_abandoned.store(true, Relaxed);
+        self.0.abandon();
     }
 }
 
@@ -81,17 +50,17 @@ impl Lane {
             crate::interrupt::exit_if_requested();
             match result {
                 Ok(answer) => Json(answer).into_response(),
+                Err(cause) if cause.is::<EngineFailure>() => {
+                    (StatusCode::BAD_GATEWAY, cause.to_string()).into_response()
+                }
                 Err(cause) => (StatusCode::BAD_REQUEST, cause.to_string()).into_response(),
             }
         });
         done.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
     }
 
-    /// The step of the work that has the turn, if any has, and the share of it that is done.
-    pub fn progress(&self) -> Option<Value> {
-        let latest = self.turn.try_lock().is_err().then(|| locked(&self.latest).clone())?;
-        let (step, parts) = locked(&latest.step).clone()?;
-        let share = (parts > 0).then(|| latest.done.load(Relaxed) as f64 / parts as f64);
-        Some(json!({"step": step, "share": share}))
+    /// The steps of the work that has the turn, if any has.
+    pub fn progress(&self) -> Option<Vec<Step>> {
+        self.turn.try_lock().is_err().then(|| locked(&self.latest).steps())
     }
 }

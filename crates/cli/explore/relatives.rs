@@ -71,6 +71,7 @@ impl Explorer {
             board_key: key_of(&board),
             grown_from: None,
             is_bar: false,
+            is_grid: matches!(game.relative(), Relative::Nim(_)),
             rules: words.rules,
             notation: words.notation,
             weights: None,
@@ -78,6 +79,9 @@ impl Explorer {
             outcome: Some(truth.outcome(position.state())),
             is_over: game.move_count(&position.state()) == 0,
             bite: bite.map(name),
+            has_misshapen_scores: player
+                .external()
+                .is_some_and(|player| player.has_misshapen_scores(&position)),
             rows: rows.into_values().map(|row| row.into_values().collect()).collect(),
             layers,
         })

@@ -11,8 +11,9 @@ pub struct Scene {
     pub(super) board_key: String,
     /// The bar that was asked for, if the position did not fit it.
     pub(super) grown_from: Option<String>,
-    /// A bar is drawn as a grid, and a relative as rows of names.
     pub(super) is_bar: bool,
+    /// Whether each cell's name is its row and column, as in a bar or in Nim.
+    pub(super) is_grid: bool,
     pub(super) rules: &'static str,
     pub(super) notation: &'static str,
     /// A network's fingerprint.
@@ -23,6 +24,8 @@ pub struct Scene {
     pub(super) is_over: bool,
     /// The player's choice, unless the game is over or `exact` would take too long.
     pub(super) bite: Option<String>,
+    /// Whether an engine or a file gave scores that cannot be shown as a policy.
+    pub(super) has_misshapen_scores: bool,
     pub(super) rows: Vec<Vec<SceneCell>>,
     /// In a box, the layer of each row: the numbers with which its cells' names begin.
     pub(super) layers: Vec<Vec<u32>>,

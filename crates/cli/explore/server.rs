@@ -24,9 +24,9 @@ macro_rules! scripts {
     ($($name:literal),*) => { [$((concat!("/", $name, ".js"), include_str!(concat!("page/", $name, ".js")))),*] };
 }
 
-const SCRIPTS: [(&str, &str); 13] = scripts![
-    "address", "app", "board", "controls", "elements", "game", "history", "input", "progress",
-    "scene", "server", "view", "words"
+const SCRIPTS: [(&str, &str); 18] = scripts![
+    "address", "app", "board", "boards", "cells", "controls", "elements", "game", "history",
+    "input", "layout", "progress", "scene", "server", "strip", "view", "window", "words"
 ];
 
 struct ServerState {
@@ -93,6 +93,7 @@ pub fn serve(
     let routes = scripts
         .route(&at("/"), file("text/html; charset=utf-8", include_str!("page/index.html")))
         .route(&at("/style.css"), file("text/css; charset=utf-8", include_str!("page/style.css")))
+        .route(&at("/boards.css"), file("text/css; charset=utf-8", include_str!("page/boards.css")))
         .route(&at("/api/players"), get(players))
         .route(&at("/api/view"), get(view))
         .route(&at("/api/scene"), get(scene))

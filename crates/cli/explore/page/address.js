@@ -10,6 +10,7 @@ const KEYS = /** @type {const} */ ([
   "board",
   "home",
   "you",
+  "against",
   "hints",
   "mistake",
   "of",

@@ -2,7 +2,7 @@
 // of the game is a step of the history.
 
 import { here } from "./address.js";
-import { cellOf } from "./board.js";
+import { cellOf } from "./cells.js";
 import { boardBox, positionBox, showControls, showWays } from "./controls.js";
 import { say } from "./elements.js";
 import { after, check, isPlayersTurn, mistakesSeen, newGame, spelledOut } from "./game.js";
@@ -37,6 +37,8 @@ let scene;
 let visit = new AbortController();
 let isSearching = false;
 let lastGoodBoard = "";
+/** What is said beside this game, through any view. */
+let gameRemark = "";
 
 /**
  * Changes the game, in a step that Back undoes.
@@ -53,7 +55,7 @@ function play(next, manner) {
  * @param {View} next
  */
 function look(next) {
-  open(game, next);
+  open(game, next, { remark: gameRemark });
 }
 
 /**
@@ -65,8 +67,8 @@ async function open(nextGame, nextView, { remark = "", isRenewedIfOver = false, 
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  [game, view, scene] = [nextGame, nextView, undefined];
-  showWaiting();
+  showWaiting(nextGame === game ? remark : "");
+  [game, view, scene, gameRemark] = [nextGame, nextView, undefined, remark];
   show();
   try {
     const found = await load(signal);
@@ -124,8 +126,8 @@ function refuse(error) {
  * @param {Scene} scene
  */
 function answer(scene) {
-  const cell = cellOf(scene, scene.bite ?? undefined);
-  if (cell?.bite) open(after(game, cell.name, cell.bite.leaves), view);
+  const cell = cellOf(scene, scene.bite);
+  if (cell?.bite) open(after(game, cell.name, cell.bite.leaves, words.player(view)), view);
 }
 
 /** @param {string | undefined} name */
@@ -134,7 +136,7 @@ function bite(name) {
   if (!scene || (isPlayersTurn(game) && scene.bite !== null)) return;
   const cell = cellOf(scene, name);
   if (cell?.poison) say("notice", words.POISON);
-  if (cell?.bite) play(after(game, cell.name, cell.bite.leaves));
+  if (cell?.bite) play(after(game, cell.name, cell.bite.leaves, words.player(view)));
 }
 
 function followPlayer() {
@@ -159,7 +161,7 @@ async function nextMistake() {
     const mistakes = await askWithProgress("mistakes", { name, iteration, board: newGame(game).board }, signal);
     const seen = mistakesSeen(game, checkpointOf(view));
     const index = seen % mistakes.written.length;
-    const remark = words.mistake(mistakes, index, seen > index);
+    const remark = words.mistake(mistakes, view, index, seen > index);
     const start = { position: mistakes.written[index], turn: game.you, mistake: `${index + 1}`, of: checkpointOf(view) };
     if (mistakes.count === 0) say("notice", remark);
     else play(newGame(game, start), { remark });

@@ -10,8 +10,10 @@ import { hasHints, iterationsOf, playerOf } from "./view.js";
 export const [playerList, sideList] = ["player", "you"].map((id) => element(id, HTMLSelectElement));
 export const [slider, hintBox] = ["stage", "hints"].map((id) => element(id, HTMLInputElement));
 
-/** A box whose text belongs to the typist until it is entered, and then to the game. */
+/** A box whose text belongs to the typist until it is entered or left, and then to the game. */
 class TextBox {
+  /** The game's text. */
+  text = "";
   isEdited = false;
   isAwaitingAnswer = false;
 
@@ -25,17 +27,35 @@ class TextBox {
 
   /** @param {(text: string) => void} action */
   onEnter(action) {
+    const enter = (/** @type {boolean} */ isAwaitingAnswer) => {
+      Object.assign(this, { isEdited: false, isAwaitingAnswer });
+      action(this.input.value.trim());
+    };
     this.input.form?.addEventListener("submit", (event) => {
       event.preventDefault();
-      Object.assign(this, { isEdited: false, isAwaitingAnswer: true });
-      action(this.input.value.trim());
+      enter(true);
     });
+    this.input.onblur = () => {
+      // A box is still the active element while the typist is in another window.
+      if (this.isEdited && document.activeElement !== this.input) enter(false);
+    };
   }
 
   /** @param {string} text */
   show(text) {
-    this.isEdited &&= document.activeElement === this.input;
-    if (!this.isEdited && this.input.value !== text) this.input.value = text;
+    const { input } = this;
+    this.text = text;
+    if (this.isEdited || input.value === text) return;
+    // Whoever has just come here by Tab is about to type over it all.
+    const isSelected = document.activeElement === input && input.selectionStart === 0 && input.selectionEnd === input.value.length;
+    input.value = text;
+    if (isSelected) input.select();
+  }
+
+  /** Drops what has been typed. */
+  revert() {
+    this.isEdited = false;
+    this.show(this.text);
   }
 
   /** Gives the keyboard back to the game, unless the typist has gone on. */

@@ -1,4 +1,4 @@
-// The game: where it stands, and which side is yours. It knows nothing of who is shown playing it.
+// The game: where it stands, and which side is yours. It knows nothing of who is shown now.
 
 import { Refusal } from "./server.js";
 
@@ -13,6 +13,7 @@ import { Refusal } from "./server.js";
  * @property {string} turn The side to move. Empty is first.
  * @property {string} last The bite that led here.
  * @property {string} you Your side. Empty is both.
+ * @property {string} against The player that last answered you, or else the one that you began against.
  * @property {string} mistake The number of the mistake at which it began.
  * @property {string} of Whose mistake that is.
  */
@@ -58,17 +59,19 @@ export function isPlayersTurn(game) {
  */
 export function newGame({ board, home, you }, start) {
   const kept = { board: home || board, you: SIDES.includes(you) ? you : "" };
-  return { ...kept, home: "", position: "", turn: "", last: "", mistake: "", of: "", ...start };
+  return { ...kept, home: "", position: "", turn: "", last: "", against: "", mistake: "", of: "", ...start };
 }
 
 /**
  * @param {Game} game
  * @param {string} bite
  * @param {string} leaves
+ * @param {string} player The one that is shown.
  * @returns {Game}
  */
-export function after(game, bite, leaves) {
-  return { ...game, position: leaves, last: bite, turn: other(mover(game)) };
+export function after(game, bite, leaves, player) {
+  const isNewOpponent = game.you && (isPlayersTurn(game) || !game.against);
+  return { ...game, position: leaves, last: bite, turn: other(mover(game)), against: isNewOpponent ? player : game.against };
 }
 
 /**

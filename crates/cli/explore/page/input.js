@@ -1,9 +1,10 @@
 // The keyboard, the pointer and the controls, each turned into an action.
 
-import { moveFocus } from "./board.js";
+import { exactBar, policyBar } from "./boards.js";
 import { boardBox, hintBox, playerList, positionBox, sideList, slider } from "./controls.js";
 import { element } from "./elements.js";
-import { exactBar, policyBar } from "./scene.js";
+import { boards } from "./scene.js";
+import { strip } from "./strip.js";
 
 /**
  * @typedef {object} Actions
@@ -23,6 +24,11 @@ import { exactBar, policyBar } from "./scene.js";
 /** Keys that are no shortcut, and go on with a position or a board. */
 const TYPED = /^([\d,x^]|Backspace)$/;
 
+/** Each way, as rows down and columns to the right. */
+const WAYS = /** @type {const} */ ({ up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] });
+/** The pixels for which a finger must slide to move the window. */
+const LEAST_SWIPE = 40;
+
 /** @param {Actions} actions */
 export function listen(actions) {
   boardBox.onEnter(actions.enterBoard);
@@ -32,6 +38,8 @@ export function listen(actions) {
   slider.oninput = () => actions.chooseCheckpoint(slider.valueAsNumber);
   hintBox.onchange = () => actions.chooseHints(hintBox.checked);
   for (const bar of [policyBar, exactBar]) listenToBar(bar, actions);
+  listenToStrip();
+  addEventListener("resize", () => boards?.resize());
 
   /** @type {(id: string, action: () => void) => () => void} */
   const button = (id, action) => {
@@ -39,6 +47,10 @@ export function listen(actions) {
     found.onclick = action;
     return () => found.click();
   };
+  const arrows = Object.entries(WAYS).flatMap(([way, [down, right]]) => [
+    [`arrow${way}`, () => boards?.moveFocus(down, right)],
+    [`shift+arrow${way}`, button(`window-${way}`, () => boards?.turnPage(down, right))],
+  ]);
   listenToKeys({
     b: button("back", () => history.back()),
     f: button("forward", () => history.forward()),
@@ -47,10 +59,8 @@ export function listen(actions) {
     r: button("restart", actions.startAgain),
     "[": () => actions.chooseCheckpoint(slider.valueAsNumber - 1),
     "]": () => actions.chooseCheckpoint(slider.valueAsNumber + 1),
-    arrowup: () => moveFocus(policyBar, -1, 0),
-    arrowdown: () => moveFocus(policyBar, 1, 0),
-    arrowleft: () => moveFocus(policyBar, 0, -1),
-    arrowright: () => moveFocus(policyBar, 0, 1),
+    w: button("window-home", () => boards?.goToBites()),
+    ...Object.fromEntries(arrows),
   });
 }
 
@@ -65,14 +75,18 @@ function listenToKeys(shortcuts) {
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     hasTabbed ||= key === "Tab";
-    if (key === "Escape") element("stop", HTMLButtonElement).click();
     const box = [boardBox, positionBox].find(({ input }) => input === target);
+    if (key === "Escape") {
+      element("stop", HTMLButtonElement).click();
+      box?.revert();
+    }
     lastBox = box ?? lastBox;
     if (box || event.ctrlKey || event.metaKey || event.altKey) return;
     if (TYPED.test(key)) lastBox.input.focus();
 
     const isInControl = target === slider || target instanceof HTMLSelectElement;
-    const shortcut = shortcuts[key.toLowerCase()];
+    const name = key.toLowerCase();
+    const shortcut = (event.shiftKey && shortcuts[`shift+${name}`]) || shortcuts[name];
     if (!shortcut || (hasTabbed && isInControl && key.startsWith("Arrow"))) return;
     event.preventDefault();
     shortcut();
@@ -86,14 +100,28 @@ function listenToKeys(shortcuts) {
 function listenToBar(bar, { point, bite }) {
   const cellAt = (/** @type {Event} */ { target }) => (target instanceof Element ? target.closest("button") : null);
   let isFirstTap = false;
+  let touchedAt = 0;
   bar.onpointerover = (event) => event.pointerType === "touch" || point(cellAt(event)?.dataset.bite);
   bar.onpointerleave = (event) => event.pointerType === "touch" || point(undefined);
-  bar.addEventListener("focusin", (event) => point(cellAt(event)?.dataset.bite));
+  bar.addEventListener("focusin", (event) => cellAt(event)?.matches(":focus-visible") && point(cellAt(event)?.dataset.bite));
   bar.onpointerdown = (event) => {
     isFirstTap = event.pointerType === "touch" && !cellAt(event)?.matches(".pointed, .poison");
+    touchedAt = event.clientX;
+  };
+  bar.onpointerup = ({ pointerType, clientX }) => {
+    const isSwipe = pointerType === "touch" && Math.abs(touchedAt - clientX) >= LEAST_SWIPE;
+    if (isSwipe) boards?.turnPage(0, Math.sign(touchedAt - clientX));
   };
   bar.onclick = (event) => {
     (isFirstTap ? point : bite)(cellAt(event)?.dataset.bite);
     isFirstTap = false;
   };
+}
+
+function listenToStrip() {
+  strip.onpointerdown = (event) => {
+    strip.setPointerCapture(event.pointerId);
+    boards?.goToPointer(event);
+  };
+  strip.onpointermove = (event) => strip.hasPointerCapture(event.pointerId) && boards?.goToPointer(event);
 }

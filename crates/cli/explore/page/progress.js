@@ -2,6 +2,7 @@
 
 import { element, say } from "./elements.js";
 import { ask } from "./server.js";
+import * as words from "./words.js";
 
 /** @import {Progress} from "./server.js" */
 
@@ -42,8 +43,9 @@ async function follow(route, signal) {
     /** @type {Record<string, Progress | null>} */
     const all = await ask("progress", {}, signal).catch(() => ({}));
     if (signal.aborted) return;
-    const { step, share } = all[route] ?? { step: "", share: null };
-    say("work-step", step ? `Working: ${step}…` : "Working…");
+    const steps = all[route] ?? [];
+    const share = steps.at(-1)?.share ?? null;
+    say("work-step", words.work(steps));
     if (share === null) meter.removeAttribute("value");
     else meter.value = share;
     panel.hidden = false;

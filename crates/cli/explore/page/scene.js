@@ -1,6 +1,7 @@
 // Showing a scene, or why there is none.
 
-import { cellOf, draw, eatenBy, shade, showPolicy, showTruth } from "./board.js";
+import { Boards } from "./boards.js";
+import { cellOf, eatenBy } from "./cells.js";
 import { element, say } from "./elements.js";
 import { ask } from "./server.js";
 import { hasHints } from "./view.js";
@@ -10,18 +11,20 @@ import * as words from "./words.js";
 /** @import {Scene} from "./server.js" */
 /** @import {View} from "./view.js" */
 
-export const [policyBar, exactBar] = ["policy", "exact"].map((id) => element(id, HTMLElement));
 const [area, why] = ["scene", "why"].map((id) => element(id, HTMLElement));
 const wayOut = element("way-out", HTMLButtonElement);
 
 /** It ends the question about a cell, once that is no longer pointed at. */
 let pointing = new AbortController();
+/** What is drawn, unless the scene was refused. @type {Boards | undefined} */
+export let boards;
 
-export function showWaiting() {
+/** @param {string} remark What still holds meanwhile. */
+export function showWaiting(remark) {
   pointing.abort();
   area.ariaBusy = "true";
   wayOut.hidden = true;
-  say("notice", "");
+  say("notice", remark);
 }
 
 /**
@@ -31,6 +34,7 @@ export function showWaiting() {
  */
 export function showRefusal(cause, offer, accept) {
   Object.assign(area, { hidden: true, ariaBusy: "false" });
+  boards = undefined;
   for (const id of ["turn", "verdict", "why", "policy", "exact"]) say(id, "");
   say("notice", cause);
   Object.assign(wayOut, { textContent: offer, onclick: accept, hidden: false });
@@ -47,13 +51,12 @@ export function showScene(scene, game, view) {
   Object.assign(area, { hidden: false, ariaBusy: "false", className: isHinted ? "" : "unhinted" });
   say("rules", words.rules(scene));
   say("notation", scene.notation);
-  say("turn", words.turn(scene, game, view.name));
+  say("turn", words.turn(scene, game, view));
   say("verdict", words.verdict(scene));
   say("policy-title", hasPolicy ? "The player's policy" : "The player's choice");
-  say("policy-key", `${hasPolicy ? "The player's percent for each bite. " : ""}Its choice has a ring.`);
-  element("unsolved-key", HTMLElement).hidden = !words.hasUnsolvedBite(scene);
-  draw(policyBar, scene, game.last, (button, cell) => isHinted && showPolicy(button, cell, scene));
-  draw(exactBar, scene, game.last, showTruth);
+  say("key", words.key(scene, hasPolicy));
+  element("misshapen", HTMLElement).hidden = !scene.has_misshapen_scores;
+  boards = new Boards(scene, game.last, isHinted);
   explain(scene, view, undefined);
 }
 
@@ -69,17 +72,22 @@ export async function explain(scene, view, name) {
   const isHinted = hasHints(view);
   const step = cellOf(scene, name)?.bite;
   const answer = isHinted ? step?.answer : undefined;
-  shade(scene, step ? name : undefined, answer?.bite);
+  boards?.shade(step ? name : undefined, answer?.bite);
   let lost = scene.outcome === "loss" && !scene.is_over ? scene.position : undefined;
   if (name && step) {
-    why.textContent = words.meal(scene, name, step, eatenBy(scene, name).size);
-    if (isHinted) why.append(` ${words.consequence(step)}`);
+    say("why", words.meal(scene, name, step, eatenBy(scene, name).size));
+    if (isHinted) add(words.consequence(step));
     lost = step.wins ? step.leaves : answer?.leaves;
   } else {
-    why.textContent = words.advice(scene, isHinted);
+    say("why", words.advice(scene, isHinted));
   }
   if (!lost || !scene.is_bar || !isHinted) return;
   /** @type {string | null} */
   const family = await ask("family", { position: lost }, pointing.signal).catch(() => null);
-  if (family) why.append(` ${step ? "That" : "This position"} is ${family}.`);
+  if (family) add(`${step ? "That" : "This position"} is ${family}.`);
+}
+
+/** @param {string} sentence More of the explanation. */
+function add(sentence) {
+  say("why", `${why.textContent} ${sentence}`);
 }

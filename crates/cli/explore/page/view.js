@@ -60,10 +60,11 @@ export function resolve(view, players) {
     throw new Unhonoured(cause, `Open ${names[0]}`, withPlayer(view, players[0]));
   }
   const iterations = iterationsOf(player);
+  if (iterations.length === 0) throw new Error(`The checkpoints of ${player.name} are no longer there.`);
   const meansLatest = !view.iteration || (!view.name && view.iteration === "0");
   const iteration = meansLatest ? iterations[iterations.length - 1] : view.iteration;
   if (!iterations.includes(iteration)) {
-    const cause = `This address is of iteration ${iteration}, and the server has no such checkpoint of ${player.name}.`;
+    const cause = `${player.name} has no checkpoint of iteration ${iteration}. A run deletes some of them as it trains.`;
     throw new Unhonoured(cause, "Open the latest", atIteration(view, ""));
   }
   lastSeen.set(player.name, iteration);

@@ -3,7 +3,7 @@
 import { mover, other } from "./game.js";
 
 /** @import {Game} from "./game.js" */
-/** @import {Mistakes, Scene, Step} from "./server.js" */
+/** @import {Mistakes, Progress, Scene, Step} from "./server.js" */
 /** @import {View} from "./view.js" */
 
 export const POISON = "That is the poison: whoever eats it loses.";
@@ -18,31 +18,51 @@ export function rules(scene) {
 }
 
 /**
+ * @param {View} view
+ * @returns {string} Its player, and for a network the checkpoint.
+ */
+export function player({ name, iteration, weights }) {
+  return weights ? `${name} at iteration ${iteration}` : name;
+}
+
+/**
  * Whose turn it is, or who has won.
  * @param {Scene} scene
  * @param {Game} game
- * @param {string} player
+ * @param {View} view
  * @returns {string}
  */
-export function turn(scene, game, player) {
+export function turn(scene, game, { name }) {
   const side = mover(game);
   const last = game.last ? `The last bite was ${game.last}. ` : "";
   if (!scene.is_over) {
     if (!game.you) return `${last}The ${side} player is to move.`;
     if (side === game.you) return `${last}Your turn.`;
-    return `${last}${player} is to move${scene.bite === null ? ", but cannot solve this in time. Bite for it" : ""}.`;
+    return `${last}${name} is to move${scene.bite === null ? ", but cannot solve this in time. Bite for it" : ""}.`;
   }
   const fate = scene.rows[0]?.[0].poison ? "only the poison left" : "no move left";
   if (!game.you) return `${last}The ${other(side)} player wins: the ${side} has ${fate}.`;
-  return last + (side === game.you ? `You lose: you have ${fate}.` : `You win! ${player} has ${fate}.`);
+  return last + (side === game.you ? `You lose: you have ${fate}.` : `You win! ${game.against || "The other side"} has ${fate}.`);
 }
 
 /**
  * @param {Scene} scene
  * @returns {boolean}
  */
-export function hasUnsolvedBite({ rows }) {
+function hasUnsolvedBite({ rows }) {
   return rows.flat().some((cell) => cell.bite?.wins === null);
+}
+
+/**
+ * What the marks on the boards mean.
+ * @param {Scene} scene
+ * @param {boolean} hasPolicy
+ * @returns {string}
+ */
+export function key(scene, hasPolicy) {
+  const numbers = hasPolicy ? "A number is the player's percent for that bite. " : "";
+  const unsolved = hasUnsolvedBite(scene) ? ", and ? one that is too large to solve here" : "";
+  return `${numbers}The player's choice has a ring. ✓ marks a bite that wins${unsolved}.`;
 }
 
 /**
@@ -116,14 +136,25 @@ export function boardGivenUp({ board }) {
 }
 
 /**
+ * @param {Progress} steps
+ * @returns {string} The last has a bar of its own, and so needs no percent.
+ */
+export function work(steps) {
+  const outer = steps.slice(0, -1).map(({ name, share }) => `${name} (${Math.floor(100 * (share ?? 0))}%), `);
+  return steps.length > 0 ? `Working: ${outer.join("")}${steps[steps.length - 1].name}…` : "Working…";
+}
+
+/**
+ * It names the checkpoint, and so stays true when another is shown.
  * @param {Mistakes} mistakes
+ * @param {View} view
  * @param {number} index
  * @param {boolean} hasWrapped
  * @returns {string}
  */
-export function mistake({ board, count, won_positions: won, written }, index, hasWrapped) {
-  if (count === 0) return `No mistake in the ${won} won positions of ${board}.`;
+export function mistake({ board, count, won_positions: won, written }, view, index, hasWrapped) {
+  if (count === 0) return `${player(view)} makes no mistake in the ${won} won positions of ${board}.`;
   const listed = written.length < count ? ` Only the ${written.length} smallest are listed.` : "";
   const wrapped = hasWrapped ? " That was the end of the list, and this is its start again." : "";
-  return `Mistake ${index + 1} of ${count} on ${board}, the smallest first.${listed}${wrapped}`;
+  return `Mistake ${index + 1} of ${count} by ${player(view)} on ${board}, the smallest first.${listed}${wrapped}`;
 }
