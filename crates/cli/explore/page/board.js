@@ -114,12 +114,13 @@ function drawCell(parent, scene, { row, col }, decorate) {
 export function showPolicy(button, { name, bite }, scene) {
   button.classList.toggle("chosen", name === scene.bite);
   // A player with no policy puts all on its choice.
-  button.style.setProperty("--share", `${bite?.share ?? Number(name === scene.bite)}`);
+  const share = bite?.share ?? Number(name === scene.bite);
+  button.style.setProperty("--share", `${share}`);
+  button.classList.toggle("hot", share > 0.2);
   if (typeof bite?.share !== "number") return;
-  const percent = Math.round(100 * bite.share);
+  const percent = Math.round(100 * share);
   button.textContent = `${percent || ""}`;
   button.ariaLabel += `, ${percent} percent`;
-  button.classList.toggle("hot", bite.share > 0.2);
 }
 
 /** @type {Decorator} */

@@ -50,6 +50,11 @@ export class Boards {
     this.#draw();
   }
 
+  /** @returns {boolean} Whether the window can move sideways. */
+  hidesColumns() {
+    return this.scene.is_grid && this.layout.shown.cols < this.bar.cols;
+  }
+
   /** Puts the window back where it opened. */
   goToBites() {
     this.#goTo(placesOfInterest(this.scene, this.last, this.isHinted));

@@ -37,7 +37,10 @@ export function listen(actions) {
   playerList.onchange = () => actions.choosePlayer(playerList.selectedIndex);
   slider.oninput = () => actions.chooseCheckpoint(slider.valueAsNumber);
   hintBox.onchange = () => actions.chooseHints(hintBox.checked);
-  for (const bar of [policyBar, exactBar]) listenToBar(bar, actions);
+  for (const bar of [policyBar, exactBar]) {
+    listenToBar(bar, actions);
+    listenToSwipes(bar);
+  }
   listenToStrip();
   addEventListener("resize", () => boards?.resize());
 
@@ -100,17 +103,11 @@ function listenToKeys(shortcuts) {
 function listenToBar(bar, { point, bite }) {
   const cellAt = (/** @type {Event} */ { target }) => (target instanceof Element ? target.closest("button") : null);
   let isFirstTap = false;
-  let touchedAt = 0;
   bar.onpointerover = (event) => event.pointerType === "touch" || point(cellAt(event)?.dataset.bite);
   bar.onpointerleave = (event) => event.pointerType === "touch" || point(undefined);
   bar.addEventListener("focusin", (event) => cellAt(event)?.matches(":focus-visible") && point(cellAt(event)?.dataset.bite));
   bar.onpointerdown = (event) => {
     isFirstTap = event.pointerType === "touch" && !cellAt(event)?.matches(".pointed, .poison");
-    touchedAt = event.clientX;
-  };
-  bar.onpointerup = ({ pointerType, clientX }) => {
-    const isSwipe = pointerType === "touch" && Math.abs(touchedAt - clientX) >= LEAST_SWIPE;
-    if (isSwipe) boards?.turnPage(0, Math.sign(touchedAt - clientX));
   };
   bar.onclick = (event) => {
     (isFirstTap ? point : bite)(cellAt(event)?.dataset.bite);
@@ -118,7 +115,28 @@ function listenToBar(bar, { point, bite }) {
   };
 }
 
+/**
+ * Touches are claimed by their events. Under `touch-action` alone, a swipe ends in an unseen fling, which swallows the next tap.
+ * @param {HTMLElement} bar
+ */
+function listenToSwipes(bar) {
+  let start = { clientX: 0, clientY: 0 };
+  bar.addEventListener("pointerdown", (event) => {
+    start = event;
+  });
+  bar.addEventListener("touchmove", (event) => {
+    const { clientX, clientY } = event.touches[0];
+    const isSideways = event.touches.length === 1 && Math.abs(clientX - start.clientX) > Math.abs(clientY - start.clientY);
+    if (isSideways && event.cancelable && boards?.hidesColumns()) event.preventDefault();
+  });
+  bar.onpointerup = ({ pointerType, clientX }) => {
+    const distance = start.clientX - clientX;
+    if (pointerType === "touch" && Math.abs(distance) >= LEAST_SWIPE) boards?.turnPage(0, Math.sign(distance));
+  };
+}
+
 function listenToStrip() {
+  strip.addEventListener("touchstart", (event) => event.preventDefault());
   strip.onpointerdown = (event) => {
     strip.setPointerCapture(event.pointerId);
     boards?.goToPointer(event);
