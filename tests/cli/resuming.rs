@@ -192,6 +192,18 @@ fn a_loss_that_turns_nan_stops_the_run_and_the_last_good_checkpoint_stays() {
 }
 
 #[test]
+fn a_run_that_was_killed_as_it_was_made_is_completed_only_by_its_trainer() {
+    let chomp = Sandbox::new();
+    fs::create_dir(chomp.path("run")).unwrap();
+    chomp.write("run/lock", "");
+    chomp.write("run/config.toml", "board = '2x3'\nmethod = 'memory_only'");
+    chomp.refuses("eval run", "no checkpoint yet");
+    assert_eq!(chomp.list("run"), ["config.toml", "lock"]);
+    chomp.text("train --resume run");
+    assert_eq!(chomp.json("eval run")["accuracy"], 1.0);
+}
+
+#[test]
 fn stored_runs_of_format_1_can_be_extended() {
     let chomp = Sandbox::new();
     for run in ["run-v1", "sweep-v1/azal,seed=1", "sweep-v1/memory,seed=1", "td-v1"] {

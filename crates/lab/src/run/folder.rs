@@ -118,6 +118,9 @@ impl RunFolder {
 
     /// Results repeat only on one version and machine, so a run says where it went on.
     pub fn record_resume(&self, done: u32) -> Result<(), LabError> {
+        if !self.path.join(MANIFEST).exists() {
+            return self.save_manifest();
+        }
         if fs::read(self.path.join(MANIFEST)).is_ok_and(|first| first == RunManifest::line()) {
             return Ok(());
         }
@@ -128,10 +131,8 @@ impl RunFolder {
         let run = Self { path: path.to_owned() };
         match files::check_format(&path.join(MANIFEST), FORMAT)? {
             Ok(()) => Ok(run),
-            // Killed between its first two files.
-            Err(cause) if cause.kind() == ErrorKind::NotFound && run.is_half_made() => {
-                run.save_manifest().map(|()| run)
-            }
+            // It is between its first two files, or was killed there.
+            Err(cause) if cause.kind() == ErrorKind::NotFound && run.is_half_made() => Ok(run),
             Err(_) if path.is_file() => {
                 Err(run.unusable("it is a file, such as a checkpoint; name the run's folder"))
             }
