@@ -96,7 +96,7 @@ fn the_points_of_a_plot_lie_where_the_scores_say() {
     chomp.write("grid.toml", GRID);
     chomp.text("sweep grid.toml --out sweep");
     chomp.text("report sweep --no-rules --out page.html");
-    chomp.text("report policy-v1 --no-rules --out searched.html");
-    chomp.write("searched.jsonl", chomp.text("eval policy-v1 --simulations 0,4,16 --json"));
+    chomp.text("report policy-v1 --no-rules --simulations 0,2,16 --out searched.html");
+    chomp.write("searched.jsonl", chomp.text("eval policy-v1 --simulations 0,2,16 --json"));
     assert_eq!(chomp.python("read_plots.py", "."), "done\n");
 }

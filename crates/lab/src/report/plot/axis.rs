@@ -10,7 +10,7 @@ use plotters::coord::{
 const MOST_TICKS: usize = 7;
 /// Shares are stretched once one is as high as this.
 const NEAR_ONE: f64 = 0.9;
-/// Settings go on a logarithmic axis once the greatest is so many times the least.
+/// Settings go on a logarithmic axis once the greatest is over so many times the least.
 const WIDE_RANGE: f64 = 4.0;
 /// These are shares of an axis's length: the room at its ends, the room for a tick that lies past a
 /// break, and the room for one letter of a label.
@@ -76,7 +76,7 @@ impl Ruler {
         let has_zero = positive.len() < values.len();
         match scale {
             Scale::Logarithmic => Self::decades(least, most, has_zero),
-            Scale::Settings if most >= WIDE_RANGE * least => {
+            Scale::Settings if most > WIDE_RANGE * least => {
                 Self::logarithmic(least, most, has_zero).with_ticks_at(&values)
             }
             Scale::Settings => Self::linear(most, false).with_ticks_at(&values),
