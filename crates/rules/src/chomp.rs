@@ -29,12 +29,8 @@ fn excess(board: Board) -> String {
     if board.cells() > MOST_CELLS {
         return format!("it has {} cells, and the limit is {MOST_CELLS}", board.cells());
     }
-    let positions = board.approximate_positions();
-    let bytes = positions * size_of::<u32>() as f64;
-    format!(
-        "its {positions:.1e} positions need over {bytes:.1e} bytes of memory, and the limit is {} positions",
-        u32::MAX
-    )
+    let (positions, limit) = (board.approximate_positions(), f64::from(u32::MAX));
+    format!("it has {positions:.1e} positions, and the limit is {limit:.1e}")
 }
 
 impl Chomp {
