@@ -85,7 +85,7 @@ def draw(name: str, folder: Path) -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "chomp"})
     figure, (left, right) = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
     match name:
-        case "10x11" | "td":
+        case "10x11":
             lines(left, read("curves.csv"), "seconds", "accuracy", "iteration")
             lines(right, read("curves.csv"), "seconds", "certified_rectangles", "iteration")
         case "methods":

@@ -46,7 +46,7 @@ impl Figures {
         let (mut learning, mut search) = (Vec::new(), Vec::new());
         let parts = parts(groups);
         for part in &parts {
-            let board = (parts.len() > 1).then(|| part[0].board());
+            let board = (parts.len() > 1).then(|| part[0].scored_board());
             let suffix = match board {
                 Some(bar) if part[0].section.standing.game.is_bar => format!("-{bar}"),
                 Some(_) => format!("-{}", part[0].style + 1),
@@ -76,6 +76,6 @@ fn parts<'a>(groups: &[&'a Measured<'a>]) -> Vec<Vec<&'a Measured<'a>>> {
     if groups.len() <= MOST_LINES {
         return vec![groups.to_vec()];
     }
-    let on = |board| groups.iter().copied().filter(|one| one.board() == board).collect();
+    let on = |board| groups.iter().copied().filter(|one| one.scored_board() == board).collect();
     boards(groups).into_iter().map(on).collect()
 }

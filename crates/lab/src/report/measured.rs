@@ -38,14 +38,13 @@ impl Measured<'_> {
         &self.group.runs[0].config
     }
 
-    /// The board that it was scored on.
-    pub fn board(&self) -> &str {
+    pub fn scored_board(&self) -> &str {
         &self.section.standing.scored
     }
 
     /// A name for its line, which says its board if the plot has several.
     pub fn on_its_board(&self, name: &str, boards: &[&str]) -> String {
-        match self.board() {
+        match self.scored_board() {
             board if name.is_empty() => board.to_owned(),
             board if boards.len() > 1 && !name.contains(board) => format!("{name} on {board}"),
             _ => name.to_owned(),
@@ -56,7 +55,7 @@ impl Measured<'_> {
 /// The boards that some groups were scored on, each once.
 pub(super) fn boards<'a>(groups: &[&'a Measured<'_>]) -> Vec<&'a str> {
     let mut boards = Vec::new();
-    for board in groups.iter().map(|one| one.board()) {
+    for board in groups.iter().map(|one| one.scored_board()) {
         boards.extend((!boards.contains(&board)).then_some(board));
     }
     boards
