@@ -1,4 +1,4 @@
-//! The figures of docs/angel.md: each pairing on seeds 1000 to 1019, for up to 1,000 turns.
+//! Plays Angels against Devils on an unbounded board, and prints the catches and the speed of play.
 
 use std::error::Error;
 

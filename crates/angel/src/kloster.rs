@@ -1,4 +1,8 @@
 //! Kloster's Angel ("A solution to the Angel Problem", 2007).
+//!
+//! He chooses among the *descendants* of his path that are unchanged as far as the segment beside
+//! him. A descendant is made by repeatedly moving a segment round the cell on its right, and
+//! cancelling any two consecutive segments that run in opposite directions.
 
 mod best_prefix;
 mod blocked;

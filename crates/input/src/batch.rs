@@ -1,4 +1,4 @@
-//! Lists of positions, as they are typed or saved by other programs. `docs/inputs.md` has the rules.
+//! Lists of positions, as they are typed or saved by other programs. `docs/inputs.md` has the forms.
 //!
 //! A table is split into [`Row`](crate::Row)s, `layout` guesses from the first few what they hold,
 //! and `rows` reads them all by that.

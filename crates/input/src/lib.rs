@@ -1,5 +1,5 @@
 //! Reads text files, tables and lists of positions as people really save them. `docs/inputs.md` has
-//! the rules.
+//! the forms.
 //!
 //! ```
 //! use chomp_input::{BatchOptions, read_batch};

@@ -1,4 +1,4 @@
-//! Chomp on boards whose sides are ordinals. `docs/ordinals.md` proves what is used here.
+//! Chomp on boards whose sides are ordinals. `docs/ordinals.md` lists the theorems that are used.
 
 mod arithmetic;
 mod board;

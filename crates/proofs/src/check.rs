@@ -1,7 +1,19 @@
 //! The checker. It trusts the rules and the notation, and nothing that the prover has.
 //!
 //! The listed positions are the lost ones if no bite leads from one to another, and every other
-//! position has a bite to one. `docs/proofs.md` says why a finite range decides both.
+//! position has a bite to one.
+//!
+//! A finite range decides both. Let the chains have lengths x and y. Suppose that the tables repeat
+//! with period P from y = S on, and that x and y differ by at most D in them. Take S larger than D
+//! and than the sides of the fixed part. From y = S + 2D + 2P on, every position behaves like one
+//! whose second chain is y - P long:
+//!
+//! - If x is far below y, compare it with the position that has the same x. Only a bite in the
+//!   second chain can leave a listed position, and the same bite does so in both.
+//! - Otherwise, compare it with the position that has x - P. Each bite that leaves a listed
+//!   position either moves by P, or leaves two equal rows and stays where it is.
+//!
+//! `check/replies.rs` has the argument for a family's replies.
 
 use std::{collections::HashMap, iter};
 

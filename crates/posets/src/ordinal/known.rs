@@ -1,4 +1,10 @@
 //! The boards that are known to be lost, and those that are known to be open.
+//!
+//! By the product theorem, a factor of 2xw, of two rows `k+1,k` or of equal arms changes no outcome.
+//! In such a factor, the cells other than the poison form pairs: `1,c+1` with `2,c`, or each cell
+//! of a hook with its mirror image. The winner answers a bite at one of a pair by biting the other,
+//! which leaves every copy of the factor empty or of the same form. The only other bites are at a
+//! copy's poison, and those make up the game on the other sides.
 
 use std::sync::LazyLock;
 

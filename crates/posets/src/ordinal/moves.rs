@@ -39,12 +39,16 @@ impl OrdinalBoard {
         match self.sorted_sides(&axes)[..] {
             [] | [_] => true,
             [short, _] if short.is(2) => true,
-            // Only 2,2 and a cut can win a square. Below w*2, every cut but those to 2xw loses.
+            // Only 2,2 and a cut can win a square, since 2,2 answers any other bite. Below w*2,
+            // every cut but those to 2xw loses.
             [short, long] if short == long => {
                 *long < Ordinal::term(Ordinal::finite(1), 2)
                     || self.losing_height(axes[0]).is_some()
             }
-            // One endless row above finitely many cells is never lost.
+            // On nxw, a bite in row 1 leaves a finite bar, and 3,1 answers one below row 2. A bite
+            // in row 2 leaves an endless row above finitely many cells. If that were lost, two of
+            // the endless row's cuts would share a winning bite below, and so leave two lost
+            // positions that are one move apart.
             [_, long] => *long == Ordinal::omega(),
             _ => false,
         }

@@ -1,4 +1,4 @@
-//! Guessing how a poset's file is laid out, where no flag says. `docs/inputs.md` has the rules.
+//! Guessing how a poset's file is laid out, where no flag says.
 
 mod headings;
 mod names;

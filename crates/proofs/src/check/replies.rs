@@ -1,4 +1,9 @@
-//! The check of a strategy, for every member. `docs/proofs.md` says why finitely many decide it.
+//! The check of a strategy, for every member.
+//!
+//! Finitely many members decide it. Each row or column that a reply names is a constant, or lies at
+//! a constant distance from the end of a chain or from the bite's variable `j`. In a long member,
+//! any bite is far from one end of its chain, and so behaves as it does in a member that is shorter
+//! by a common period.
 
 use std::collections::HashSet;
 
