@@ -8,7 +8,7 @@ use chomp_runs::Lab;
 use chomp_solver::Solver;
 use serde_json::Value;
 
-use crate::harness::{Sandbox, TINY, number, wait_until};
+use crate::harness::{Sandbox, TINY, number, signal, wait_until};
 
 fn checkpoints(chomp: &Sandbox, run: &str) -> Vec<u32> {
     let names = chomp.list(&format!("{run}/checkpoints"));
@@ -19,6 +19,13 @@ fn checkpoints(chomp: &Sandbox, run: &str) -> Vec<u32> {
 fn curve(chomp: &Sandbox, run: &str) -> Vec<Value> {
     let text = fs::read_to_string(chomp.path(run).join("curve.jsonl")).unwrap_or_default();
     text.lines().filter_map(|line| line.parse().ok()).collect()
+}
+
+/// The logs for TensorBoard, in which a tag is plain text.
+fn tensorboard(chomp: &Sandbox, run: &str) -> String {
+    let paths = fs::read_dir(chomp.path(run)).into_iter().flatten().flatten().map(|it| it.path());
+    let logs = paths.filter(|path| path.to_string_lossy().contains("tfevents"));
+    String::from_utf8_lossy(&Vec::from_iter(logs.flat_map(fs::read).flatten())).into_owned()
 }
 
 #[test]
@@ -55,13 +62,31 @@ fn a_checkpoint_that_was_asked_for_or_was_a_result_is_never_thinned_out() {
 }
 
 #[test]
+fn resuming_keeps_every_checkpoint_that_was_there() {
+    let chomp = Sandbox::new();
+    let line = format!("train quick {TINY} --set board=3x4 --set iterations=9000000 --out run");
+    let stop_after = |line: &str, last: u32| {
+        let mut child = chomp.command(line).stderr(Stdio::null()).spawn().unwrap();
+        let kept = || chomp.path("run/checkpoints").exists().then(|| checkpoints(&chomp, "run"));
+        wait_until(|| kept().is_some_and(|kept| kept.last() >= Some(&last)));
+        signal(&child, "TERM");
+        child.wait().unwrap();
+        checkpoints(&chomp, "run")
+    };
+    let before = stop_after(&line, 8);
+    let after = stop_after("train --resume run", 8 * before.last().unwrap());
+    assert!(after.starts_with(&before), "{before:?} became {after:?}");
+}
+
+#[test]
 fn a_run_is_scored_as_it_trains_and_a_large_board_on_a_sample() {
     for (board, samples) in [("5x6", ""), ("7x9", "4000")] {
         let chomp = Sandbox::new();
         let endless = "--set iterations=9000000 --set until=budget --set checkpoint_every=10";
         let line = format!("train policy-8x10 {TINY} {endless} --set board={board} --out run");
         let mut child = chomp.command(&line).stderr(Stdio::null()).spawn().unwrap();
-        wait_until(|| !curve(&chomp, "run").is_empty() || child.try_wait().unwrap().is_some());
+        let is_scored = || tensorboard(&chomp, "run").contains("accuracy");
+        wait_until(|| is_scored() || child.try_wait().unwrap().is_some());
         child.kill().unwrap();
         child.wait().unwrap();
 
@@ -73,6 +98,7 @@ fn a_run_is_scored_as_it_trains_and_a_large_board_on_a_sample() {
         assert_eq!(point["samples"].as_u64(), samples.parse().ok());
         assert_eq!(point["certified_rectangles"].is_null(), !samples.is_empty());
         assert!(point["visited_share"].is_null());
+        assert_eq!(tensorboard(&chomp, "run").contains("sampled_accuracy"), !samples.is_empty());
     }
 }
 

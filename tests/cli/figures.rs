@@ -51,6 +51,20 @@ fn a_swept_value_is_plotted_even_where_a_config_leaves_it_out_as_the_usual_one()
 }
 
 #[test]
+fn runs_that_only_save_differently_are_seeds_of_one_group() {
+    let chomp = Sandbox::new();
+    for (width, seed, every) in [(4, 1, 1), (4, 2, 0), (8, 1, 0), (8, 2, 1)] {
+        let keys = format!("--set network.width={width} --set seed={seed} --set board=3x4");
+        let out = format!("--set checkpoint_every={every} --out w{width}/seed={seed}");
+        chomp.text(&format!("train quick {TINY} {keys} {out}"));
+    }
+    chomp.text("report w4/seed=1 w4/seed=2 w8/seed=1 w8/seed=2 --no-rules --out page.html");
+    let words = words(&chomp, "page.error-weights.svg");
+    assert_eq!(words.matches("(mean of 2 seeds)").count(), 1, "{words}");
+    assert!(!chomp.path("page.error-checkpoint-every.svg").exists());
+}
+
+#[test]
 fn a_list_of_simulations_gives_the_scores_that_each_gives_alone() {
     let chomp = Sandbox::new();
     for more in ["", "--samples 20 --seed 3"] {

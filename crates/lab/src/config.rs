@@ -128,6 +128,13 @@ impl RunConfig {
         Ok(config)
     }
 
+    /// The config with the defaults of the keys that say only what is saved and scored, and so
+    /// change nothing that is learned.
+    pub(crate) fn saving_as_usual(&self) -> Self {
+        let Self { checkpoint_every, score_checkpoints, save_seconds, .. } = Self::default();
+        Self { checkpoint_every, score_checkpoints, save_seconds, ..self.clone() }
+    }
+
     /// A text with every word that may begin a line of a config or a sweep.
     pub(crate) fn keys() -> String {
         Self::default().to_toml()

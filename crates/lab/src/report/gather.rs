@@ -125,9 +125,10 @@ impl Lab {
 
 /// Whether two runs differ only in their seeds. Where their configs cannot tell, their names must agree.
 fn are_alike(run: &ReportedRun, other: &ReportedRun) -> bool {
-    let mut config = run.config.clone();
+    let mut config = run.config.saving_as_usual();
     config.learner.seed = other.config.seed;
-    config == other.config && (run.is_ours() || names_upwards(run) == names_upwards(other))
+    config == other.config.saving_as_usual()
+        && (run.is_ours() || names_upwards(run) == names_upwards(other))
 }
 
 fn name_of(folder: &RunFolder) -> String {
@@ -150,7 +151,7 @@ fn name_among(run: &ReportedRun, groups: &[ReportedGroup]) -> String {
 fn names_upwards(run: &ReportedRun) -> Vec<String> {
     let path = std::path::absolute(run.folder.path()).unwrap_or_default();
     let seed = format!("seed={}", run.config.seed);
-    let names = path.iter().rev().map(|name| name.to_string_lossy());
+    let names = path.ancestors().filter_map(Path::file_name).map(|name| name.to_string_lossy());
     let names = names.map(|name| name.trim_end_matches(&seed).trim_end_matches(',').to_owned());
     names.filter(|name| !name.is_empty()).collect()
 }

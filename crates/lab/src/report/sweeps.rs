@@ -39,8 +39,10 @@ type Along<'a> = &'a dyn Fn(&Swept<'_>, &SeedScore) -> Option<f64>;
 
 pub(super) fn plots(all: &[&Measured<'_>]) -> Vec<Plot> {
     let finished = all.iter().filter(|one| one.group.counted()[0].shortfall.is_none());
-    let swept =
-        finished.map(|&measured| Swept { measured, settings: used_settings(measured.config()) });
+    let swept = finished.map(|&measured| Swept {
+        measured,
+        settings: used_settings(&measured.config().saving_as_usual()),
+    });
     let groups: Vec<_> = swept.collect();
     let keys =
         groups.iter().flat_map(|it| it.settings.keys().filter(|key| it.number(key).is_some()));

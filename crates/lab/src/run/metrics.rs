@@ -68,7 +68,9 @@ fn score_event(point: &CurvePoint, unix_time: f64) -> Vec<u8> {
         ("hard_accuracy", point.hard_accuracy),
         ("outside_accuracy", point.outside_accuracy),
     ];
-    let scalars = scalars.into_iter().filter_map(|(tag, value)| Some((tag, value? as f32)));
+    let prefix = if point.samples.is_some() { "sampled_" } else { "" };
+    let scalars = scalars.map(|(tag, value)| (format!("{prefix}{tag}"), value));
+    let scalars = scalars.iter().filter_map(|(tag, value)| Some((&**tag, (*value)? as f32)));
     events::scalars(unix_time, point.iteration, scalars)
 }
 

@@ -19,7 +19,8 @@ const BYTES_A_WEIGHT: f64 = 12.0;
 
 pub(super) struct Checkpointer<'a> {
     writer: Writer<'a>,
-    /// The iterations of the checkpoints that nobody has asked for, which may be thinned out.
+    /// The iterations of the checkpoints that may be thinned out. Those from before a resume may be
+    /// in use, and stay.
     kept: Vec<u32>,
     saving: Allowance,
     scoring: Allowance,
@@ -28,26 +29,18 @@ pub(super) struct Checkpointer<'a> {
 }
 
 impl<'a> Checkpointer<'a> {
-    pub fn new(
-        lab: &'a Lab,
-        run: &'a Run,
-        model: Option<&'a dyn Model>,
-        needs: Needs,
-    ) -> Result<Self, LabError> {
-        // What an earlier config saved may have been asked for, or have been the run's result.
-        let is_ours = run.config.checkpoint_every == 0 && !run.folder.has_earlier_config();
-        let earlier = if is_ours { run.folder.list(Series::Checkpoints)? } else { Vec::new() };
+    pub fn new(lab: &'a Lab, run: &'a Run, model: Option<&'a dyn Model>, needs: Needs) -> Self {
         let held = needs.bytes + BYTES_A_WEIGHT * run.weights.unwrap_or(0) as f64;
         let fits = |bytes: f64| lab.context().memory().check("", held + bytes).is_ok();
         let scored = lab.board_to_score(&run.config.board);
         let (way, evaluations) = cheaper_way(&run.config, needs.positions);
-        Ok(Self {
+        Self {
             writer: Writer { lab, run, model },
-            kept: earlier.into_iter().map(|(iteration, _)| iteration).collect(),
+            kept: Vec::new(),
             saving: Allowance::default(),
             scoring: Allowance::expecting(SECONDS_AN_EVALUATION * evaluations),
             way: lab.check_scoring(&scored, Footprint::PLAYER).is_ok_and(fits).then_some(way),
-        })
+        }
     }
 
     /// Whether `checkpoint_every` names this iteration.

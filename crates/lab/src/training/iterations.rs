@@ -27,7 +27,7 @@ pub(super) fn train<'a>(
     if last_saved.is_some() {
         learner.spend_time(config.time_spent(log.clock.read()));
     }
-    let mut checkpointer = Checkpointer::new(lab, run, model, needs)?;
+    let mut checkpointer = Checkpointer::new(lab, run, model, needs);
     // A run may have been killed between its state and its checkpoint.
     if last_saved.is_some_and(|done| checkpointer.is_asked_for(done) || learner.is_done()) {
         log.clock.pause(|| checkpointer.save(&learner))?;
