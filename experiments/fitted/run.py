@@ -17,6 +17,7 @@ Row = dict[str, object]
 CHOMP = os.environ.get("CHOMP", "target/release/chomp")
 RUNS = Path(__file__).with_name("runs.csv")
 SMALL = ["9x12", "6x20", "4x40", "11x12", "7x25", "2x300", "3x3x4"]
+NO_CURVE = "--set checkpoint_every=1000000"
 
 PARTS: dict[str, list[tuple[str, int]]] = {
     "small": [(board, seed) for board in SMALL for seed in (201, 202, 203)],
@@ -24,6 +25,12 @@ PARTS: dict[str, list[tuple[str, int]]] = {
     "14x15": [("14x15", seed) for seed in (201, 202)],
     "16x16": [("16x16", seed) for seed in (201, 202)],
     "table": [("--board 12x13 --set network.body=table", 201)],
+    "policy": [("policy-8x10", seed) for seed in (201, 202)],
+    "no-curve": [
+        (f"{config} {NO_CURVE}", seed)
+        for config in ("9x12", "--board 12x13", "14x15", "policy-8x10")
+        for seed in (201, 202)
+    ],
 }
 
 
@@ -47,12 +54,14 @@ def measure(part: str, config: str, seed: int, folder: Path) -> Row:
         "part": part,
         "command": f"train {config}",
         "seed": seed,
-        "wall_seconds": round(wall, 1),
-        "training_seconds": round(score["seconds"], 1),
+        "wall_seconds": round(wall, 3),
+        "training_seconds": round(score["seconds"], 3),
         "training_cpu_seconds": round(score["cpu_seconds"], 1),
         "peak_mb": peak,
         "iterations": score["iterations"],
         "checkpoint_bytes": max(folder.glob("checkpoints/*")).stat().st_size,
+        "checkpoints": len(list(folder.glob("checkpoints/*"))),
+        "scored_checkpoints": len((folder / "curve.jsonl").read_text().splitlines()),
         "found_lost": last["believed_lost"],
         "self_checked": score.get("self_checked"),
         "scored_board": score["board"],

@@ -61,7 +61,7 @@ def draw(rows: list[Row]) -> None:
             "weights",
             "too_few_weights",
             "weights",
-            "the fewest that did, down to the most that did not",
+            "enough, with a bar down to too few",
         ),
         (
             "cpu_seconds",

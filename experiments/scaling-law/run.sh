@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the sweep, keeps two of its report's figures, and fits the law. It needs matplotlib.
+# Runs the sweep, keeps one of its report's figures, and fits the law. It needs matplotlib.
 #
 # Usage, from the project's root: experiments/scaling-law/run.sh
 set -euo pipefail
@@ -9,5 +9,5 @@ runs=runs/$folder
 
 "$chomp" sweep $folder/sweep.toml --out $runs
 "$chomp" report $runs --no-rules --simulations 0
-cp $runs/{runs,summary}.csv $runs/report.error-{weights,cpu}.svg $folder
+cp $runs/{runs,summary}.csv $runs/report.error-weights.svg $folder
 python3 $folder/fit.py
