@@ -68,6 +68,8 @@ def measure(name: str, board: str, seed: int, cpu_seconds: float, threads: int) 
     chomp.configure(threads=threads)
     network, taken = None if name == "windows" else Timed(module(name, board)), []
     settings = {"method": METHODS.get(name, "td"), "max_cpu_seconds": cpu_seconds}
+    # A checkpoint on the way would count as the module's time, but not as the run's.
+    settings["checkpoint_every"] = 1_000_000
     with tempfile.TemporaryDirectory() as scratch:
         run = chomp.train(
             board=board,
